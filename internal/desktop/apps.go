@@ -1,0 +1,33 @@
+package desktop
+
+// Apps finds and starts applications.
+type Apps interface {
+	// Installed lists the applications in the system's menu.
+	Installed() ([]App, error)
+	// Start runs a program on this desktop, without a shell and with its
+	// toolkit's accessibility switched on. The program outlives the caller.
+	Start(program string, args []string, env Env) (Process, error)
+}
+
+// App is an installed application.
+type App struct {
+	// ID is the system's identifier, such as "org.gnome.Calculator".
+	ID   string
+	Name string
+	// Command is the program, and the arguments that the menu gives it.
+	Command []string
+	// WindowName is what its windows call it, if that is known.
+	WindowName string
+	// Categories are the menu's, such as "TerminalEmulator".
+	Categories []string
+}
+
+// Process is a started application.
+type Process interface {
+	// Owns reports whether pid is this process or one that it started.
+	Owns(pid int) bool
+	// Exited reports whether the process has ended, and its error if it failed.
+	Exited() (bool, error)
+	// Output returns the end of what it wrote to stdout and stderr.
+	Output() string
+}

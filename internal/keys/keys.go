@@ -1,0 +1,116 @@
+// Package keys turns the many spellings of a key chord into one, so that
+// drivers and policies agree on what is pressed.
+package keys
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/cuscript/cuscript/internal/suggest"
+)
+
+// Key is one of Named, or the single character that the key types. A letter is
+// always in lower case.
+type Key string
+
+// The modifiers.
+const (
+	Ctrl  Key = "ctrl"
+	Alt   Key = "alt"
+	AltGr Key = "altgr"
+	Shift Key = "shift"
+	Super Key = "super"
+)
+
+var modifiers = []Key{Ctrl, Alt, AltGr, Shift, Super}
+
+// IsModifier reports whether k changes what other keys do.
+func (k Key) IsModifier() bool { return slices.Contains(modifiers, k) }
+
+// Char returns the character of a key that is not one of Named.
+func (k Key) Char() (char rune, ok bool) {
+	char, size := utf8.DecodeRuneInString(string(k))
+	return char, size > 0 && size == len(k)
+}
+
+// Chord is keys held together: the modifiers in a fixed order, then the rest.
+type Chord []Key
+
+func (c Chord) String() string {
+	names := make([]string, len(c))
+	for i, key := range c {
+		names[i] = string(key)
+	}
+	return strings.Join(names, "+")
+}
+
+// Parse reads a chord such as "ctrl+l", "Control_L+Return" or "ctrl++".
+// A capital letter on its own is shift and that letter; beside a modifier its
+// case is ignored, since "ctrl+S" is how menus print ctrl+s.
+func Parse(text string) (Chord, error) {
+	names := split(text)
+	if len(names) == 0 {
+		return nil, errors.New(`no key given; write one such as "enter" or "ctrl+s"`)
+	}
+	if char, ok := Key(names[0]).Char(); ok && len(names) == 1 && unicode.IsUpper(char) {
+		names = []string{string(Shift), names[0]}
+	}
+	var chord Chord
+	for _, name := range names {
+		key, err := parseKey(name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(chord, key) {
+			chord = append(chord, key)
+		}
+	}
+	slices.SortStableFunc(chord, func(a, b Key) int { return rank(a) - rank(b) })
+	return chord, nil
+}
+
+func rank(key Key) int {
+	if i := slices.Index(modifiers, key); i >= 0 {
+		return i
+	}
+	return len(modifiers)
+}
+
+// split cuts at each '+' that follows a name; any other '+' is the key itself.
+func split(text string) []string {
+	if text == " " {
+		return []string{"space"}
+	}
+	var names []string
+	for rest := strings.TrimSpace(text); rest != ""; {
+		end := strings.IndexByte(rest[1:], '+') + 1
+		if end == 0 || end == len(rest)-1 {
+			return append(names, rest)
+		}
+		names = append(names, strings.TrimSpace(rest[:end]))
+		rest = strings.TrimSpace(rest[end+1:])
+	}
+	return names
+}
+
+func parseKey(name string) (Key, error) {
+	if char, ok := Key(name).Char(); ok && char != utf8.RuneError && unicode.IsGraphic(char) && !unicode.IsSpace(char) {
+		return Key(unicode.ToLower(char)), nil
+	}
+	if key, ok := spellings()[squeeze(name)]; ok {
+		return key, nil
+	}
+	if strings.Contains(name, "-") {
+		return "", fmt.Errorf(`no key %.80q; join keys with "+", as in "ctrl+s"`, name)
+	}
+	return "", errors.New(suggest.Unknown("key", name, slices.Sorted(maps.Keys(spellings()))))
+}
+
+var separators = strings.NewReplacer("_", "", " ", "", "-", "")
+
+func squeeze(name string) string { return separators.Replace(strings.ToLower(name)) }
