@@ -1,0 +1,29 @@
+// Package headless starts a private desktop: an X server, a window manager,
+// D-Bus and the accessibility bus, with an empty HOME.
+package headless
+
+import "github.com/cuscript/cuscript/internal/desktop"
+
+// Options describes a private desktop. The zero value is 1920x1080 at 24 bits.
+type Options struct {
+	Width, Height, Depth int
+	NoWindowManager      bool
+	// ServerArgs are further arguments for the X server.
+	ServerArgs []string
+}
+
+// Desktop is a running private desktop.
+type Desktop struct {
+	// Env is this process's environment, pointed at the private desktop. Every
+	// process started with it ends when the desktop does.
+	Env desktop.Env
+	// Close ends those processes and removes the desktop's files. The same
+	// happens if this process dies, even by SIGKILL.
+	Close func()
+}
+
+// Program is something that a private desktop runs.
+type Program struct{ Name, Package string }
+
+// Programs lists what must be installed, with Debian's package names.
+var Programs = []Program{{"Xvfb", "xvfb"}, {"openbox", "openbox"}, {"dbus-daemon", "dbus"}}
