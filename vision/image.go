@@ -1,0 +1,135 @@
+// Package vision finds pictures and text in images, and compares and encodes
+// them. It knows nothing of screens or windows.
+//
+// The build tag "native" swaps two kernels, correlation and text recognition,
+// for OpenCV and libtesseract. Everything above them is shared.
+package vision
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/maphash"
+	"image"
+	"image/color"
+	"sync"
+)
+
+const (
+	pixelBytes = 4
+	// pairColours keeps the colours of two pixels read as one word.
+	pairColours = 0x00ffffff_00ffffff
+)
+
+// Image holds pixels as screens do: B, G, R and one byte that means nothing.
+// Pix starts at Rect.Min, which need not be the origin.
+type Image struct {
+	Pix    []byte
+	Stride int
+	Rect   image.Rectangle
+}
+
+// NewImage returns a black image.
+func NewImage(r image.Rectangle) *Image {
+	if r.Empty() {
+		return &Image{}
+	}
+	return &Image{Pix: make([]byte, pixelBytes*r.Dx()*r.Dy()), Stride: pixelBytes * r.Dx(), Rect: r}
+}
+
+// ColorModel implements image.Image.
+func (m *Image) ColorModel() color.Model { return color.RGBAModel }
+
+// Bounds implements image.Image.
+func (m *Image) Bounds() image.Rectangle { return m.Rect }
+
+// At implements image.Image.
+func (m *Image) At(x, y int) color.Color {
+	r, g, b := m.RGB(x, y)
+	return color.RGBA{R: r, G: g, B: b, A: 0xff}
+}
+
+// RGB returns the colour of a pixel, or black outside the image.
+func (m *Image) RGB(x, y int) (r, g, b uint8) {
+	if !image.Pt(x, y).In(m.Rect) {
+		return 0, 0, 0
+	}
+	p := m.Pix[m.offset(x, y):]
+	return p[2], p[1], p[0]
+}
+
+// Sub returns the part of m inside r. It shares m's pixels and coordinates.
+func (m *Image) Sub(r image.Rectangle) *Image {
+	r = r.Intersect(m.Rect)
+	if r.Empty() {
+		return &Image{}
+	}
+	return &Image{Pix: m.Pix[m.offset(r.Min.X, r.Min.Y):], Stride: m.Stride, Rect: r}
+}
+
+// Clone returns a copy that shares nothing with m.
+func (m *Image) Clone() *Image {
+	clone := NewImage(m.Rect)
+	clone.Paste(m)
+	return clone
+}
+
+// Blank paints the part of m inside r black.
+func (m *Image) Blank(r image.Rectangle) {
+	part := m.Sub(r)
+	for y := range part.Rect.Dy() {
+		clear(part.row(y))
+	}
+}
+
+// Paste copies src into m where their rectangles overlap.
+func (m *Image) Paste(src *Image) {
+	to, from := m.Sub(src.Rect), src.Sub(m.Rect)
+	for y := range to.Rect.Dy() {
+		copy(to.row(y), from.row(y))
+	}
+}
+
+var hashSeed = sync.OnceValue(maphash.MakeSeed)
+
+// Hash sums up the size and the colours, wherever the image lies. The value is
+// stable within one process only.
+func (m *Image) Hash() uint64 {
+	seed := hashSeed()
+	sum := maphash.Comparable(seed, m.Rect.Size())
+	colours := make([]byte, pixelBytes*m.Rect.Dx())
+	var rowSum uint64
+	for y := range m.Rect.Dy() {
+		if y == 0 || !bytes.Equal(m.row(y), m.row(y-1)) {
+			copyColours(colours, m.row(y))
+			rowSum = maphash.Bytes(seed, colours)
+		}
+		sum = maphash.Comparable(seed, [2]uint64{sum, rowSum})
+	}
+	return sum
+}
+
+// copyColours copies a row of pixels, with zero for each fourth byte.
+func copyColours(dst, src []byte) {
+	for len(src) >= 16 && len(dst) >= 16 {
+		binary.LittleEndian.PutUint64(dst, binary.LittleEndian.Uint64(src)&pairColours)
+		binary.LittleEndian.PutUint64(dst[8:], binary.LittleEndian.Uint64(src[8:])&pairColours)
+		dst, src = dst[16:], src[16:]
+	}
+	for i := 0; i < len(src); i += pixelBytes {
+		copy(dst[i:], src[i:i+3])
+	}
+}
+
+func (m *Image) offset(x, y int) int {
+	return (y-m.Rect.Min.Y)*m.Stride + (x-m.Rect.Min.X)*pixelBytes
+}
+
+// row returns the pixels of one row, counted from the top of the image.
+func (m *Image) row(y int) []byte {
+	return m.Pix[y*m.Stride:][:pixelBytes*m.Rect.Dx()]
+}
+
+// atOrigin returns a view of m whose top left corner is (0, 0).
+func (m *Image) atOrigin() *Image {
+	return &Image{Pix: m.Pix, Stride: m.Stride, Rect: image.Rectangle{Max: m.Rect.Size()}}
+}

@@ -1,0 +1,55 @@
+package vision
+
+import (
+	"fmt"
+	"strings"
+)
+
+const (
+	defaultLanguage = "eng"
+	maxLanguages    = 8
+)
+
+// MissingError means that Tesseract or one of its language packs is not installed.
+type MissingError struct {
+	Cause, Fix string
+}
+
+func (e *MissingError) Error() string { return e.Cause + "; " + e.Fix }
+
+// Engines names what this build matches pictures and reads text with.
+func Engines() (match, ocr string) { return matchEngine(), ocrEngine() }
+
+// Languages lists the installed language packs.
+func Languages() ([]string, error) {
+	packs, err := installedPacks()
+	var languages []string
+	for _, pack := range packs {
+		if pack != "osd" { // it detects orientation and reads nothing
+			languages = append(languages, pack)
+		}
+	}
+	return languages, err
+}
+
+func missingPack(name string) error {
+	return &MissingError{
+		Cause: fmt.Sprintf("the OCR language pack %q is not installed", name),
+		Fix:   "install it: sudo apt install tesseract-ocr-" + strings.ReplaceAll(strings.ToLower(name), "_", "-"),
+	}
+}
+
+// checkLanguage admits only names that cannot be taken for a path or an option.
+func checkLanguage(language string) error {
+	const maxLength = 32
+	foreign := func(r rune) bool {
+		return r != '_' && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
+	}
+	names := strings.Split(language, "+")
+	for _, name := range names {
+		if name == "" || name == "osd" || len(name) > maxLength || len(names) > maxLanguages || strings.ContainsFunc(name, foreign) {
+			return fmt.Errorf(`%.64q is not an OCR language; give up to %d of Tesseract's codes, as in "eng" or "deu+eng"`, language, maxLanguages)
+		}
+	}
+	return nil
+}

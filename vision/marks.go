@@ -1,0 +1,184 @@
+package vision
+
+import (
+	"encoding/binary"
+	"image"
+)
+
+// The first step of reading: find the edges in an image, take away the long
+// straight ones, and gather the rest into connected marks.
+
+// What is known of a pixel. An edge lies between a pixel and the one before it.
+const (
+	sideEdge    = 1 << iota // differs from the pixel on its left
+	topEdge                 // differs from the pixel above
+	uprightRule             // part of a long side edge
+	levelRule               // part of a long top edge
+
+	anyEdge = sideEdge | topEdge
+	anyRule = uprightRule | levelRule
+)
+
+const (
+	edgeContrast      = 20
+	levelRuleLength   = 40
+	uprightRuleLength = 44
+)
+
+// mark is a connected set of edge pixels: a letter, some letters, an icon or a piece of a frame.
+type mark struct {
+	box    image.Rectangle
+	pixels int
+	// Where it touches a rule.
+	ruleAbove, ruleBelow, ruleUpright bool
+}
+
+func findEdges(grey plane) plane {
+	edges := newPlane(grey.w, grey.h)
+	inStrips(grey.h, grey.w, func(top, bottom int) {
+		for y := top; y < bottom; y++ {
+			row, above, out := grey.row(y), grey.row(max(0, y-1)), edges.row(y)
+			for x := 1; x < len(row); x++ {
+				for x+8 < len(row) && word(row, x) == word(row, x-1) && word(row, x) == word(above, x) {
+					x += 8
+				}
+				if abs(int(row[x])-int(row[x-1])) >= edgeContrast {
+					out[x] = sideEdge
+				}
+				if abs(int(row[x])-int(above[x])) >= edgeContrast {
+					out[x] |= topEdge
+				}
+			}
+		}
+	})
+	flagRules(edges)
+	return edges
+}
+
+func word(row []uint8, x int) uint64 { return binary.LittleEndian.Uint64(row[x:]) }
+
+// eachRun calls visit for each run of pixels in a row that have one of the flags.
+func eachRun(row []uint8, flags uint8, visit func(start, end int)) {
+	for x := 0; x < len(row); x++ {
+		for x+8 < len(row) && word(row, x)&(uint64(flags)*0x01010101_01010101) == 0 {
+			x += 8
+		}
+		start := x
+		for x < len(row) && row[x]&flags != 0 {
+			x++
+		}
+		if x > start {
+			visit(start, x)
+		}
+	}
+}
+
+// flagRules turns long straight edges into rules.
+func flagRules(edges plane) {
+	for y := range edges.h {
+		row := edges.row(y)
+		eachRun(row, topEdge, func(start, end int) {
+			if end-start >= levelRuleLength {
+				for x := start; x < end; x++ {
+					row[x] = row[x]&^topEdge | levelRule
+				}
+			}
+		})
+		eachRun(row, sideEdge, func(start, end int) {
+			for x := start; x < end; x++ {
+				if y == 0 || edges.row(y - 1)[x]&sideEdge == 0 {
+					flagUprightRule(edges, x, y)
+				}
+			}
+		})
+	}
+}
+
+func flagUprightRule(edges plane, x, top int) {
+	bottom := top
+	for bottom < edges.h && edges.pix[bottom*edges.w+x]&sideEdge != 0 {
+		bottom++
+	}
+	for y := top; y < bottom && bottom-top >= uprightRuleLength; y++ {
+		edges.pix[y*edges.w+x] = edges.pix[y*edges.w+x]&^sideEdge | uprightRule
+	}
+}
+
+// findMarks joins runs of edge pixels that touch, row by row.
+func findMarks(edges plane) []mark {
+	type run struct{ start, end, id int }
+	var marks []mark
+	var sets disjointSets
+	var above, here []run
+	for y := range edges.h {
+		above, here = here, above[:0]
+		next := 0
+		eachRun(edges.row(y), anyEdge, func(start, end int) {
+			id := sets.add()
+			marks = append(marks, markOfRun(edges, start, end, y))
+			for next < len(above) && above[next].end < start {
+				next++
+			}
+			for i := next; i < len(above) && above[i].start <= end; i++ {
+				sets.join(above[i].id, id)
+			}
+			here = append(here, run{start, end, id})
+		})
+	}
+	var whole []mark
+	for id := len(marks) - 1; id >= 0; id-- {
+		if root := sets.root(id); root != id {
+			marks[root].absorb(marks[id])
+		} else {
+			whole = append(whole, marks[id])
+		}
+	}
+	return whole
+}
+
+func markOfRun(edges plane, start, end, y int) mark {
+	around := func(y int) (flags uint8) {
+		if y >= 0 && y < edges.h {
+			for _, f := range edges.row(y)[max(0, start-1):min(edges.w, end+1)] {
+				flags |= f
+			}
+		}
+		return flags
+	}
+	above, beside, below := around(y-1), around(y), around(y+1)
+	return mark{
+		box: image.Rect(start, y, end, y+1), pixels: end - start,
+		ruleAbove: above&levelRule != 0, ruleBelow: below&levelRule != 0,
+		ruleUpright: (above|beside|below)&uprightRule != 0,
+	}
+}
+
+func (m *mark) absorb(other mark) {
+	m.box = m.box.Union(other.box)
+	m.pixels += other.pixels
+	m.ruleAbove = m.ruleAbove || other.ruleAbove
+	m.ruleBelow = m.ruleBelow || other.ruleBelow
+	m.ruleUpright = m.ruleUpright || other.ruleUpright
+}
+
+// disjointSets is a union-find forest in which each root is the lowest id of its set.
+type disjointSets []int
+
+func (s *disjointSets) add() int {
+	*s = append(*s, len(*s))
+	return len(*s) - 1
+}
+
+func (s *disjointSets) root(id int) int {
+	parents := *s
+	for parents[id] != id {
+		parents[id] = parents[parents[id]]
+		id = parents[id]
+	}
+	return id
+}
+
+func (s *disjointSets) join(a, b int) {
+	a, b = s.root(a), s.root(b)
+	(*s)[max(a, b)] = min(a, b)
+}

@@ -1,0 +1,129 @@
+package vision
+
+import (
+	"cmp"
+	"image"
+	"slices"
+)
+
+// sketch is a pattern shrunk to a few cells, to rank the places on a screen shrunk alike.
+type sketch struct {
+	factor int
+	size   image.Point
+	cells  []cell // the darkest and the lightest in turn
+}
+
+type cell struct {
+	x, y, level int
+	// bound is the sum of squared differences, up to this cell, that a likely
+	// place stays under. A plain area of any shade does not.
+	bound int
+}
+
+// newSketch shrinks as far as leaves the given number of cells.
+func newSketch(grey, mask plane, leastCells int) *sketch {
+	s := &sketch{factor: 1}
+	for min(grey.w, grey.h) >= 2 {
+		half := mask.halved()
+		needed := leastCells
+		if s.factor < block {
+			needed = min(needed, 12) // searching above quarter size is slow
+		}
+		if countOpaque(half) < needed {
+			break
+		}
+		grey, mask, s.factor = grey.halved(), half, 2*s.factor
+	}
+	s.size = grey.bounds().Size()
+
+	var cells []cell
+	for i, level := range grey.pix {
+		if mask.pix[i] == 0xff {
+			cells = append(cells, cell{x: i % grey.w, y: i / grey.w, level: int(level)})
+		}
+	}
+	slices.SortStableFunc(cells, func(a, b cell) int { return a.level - b.level })
+	const maxCells, noise = 256, 4
+	var sum, squares int
+	for i := range min(len(cells), maxCells) {
+		c := cells[i/2]
+		if i%2 == 1 {
+			c = cells[len(cells)-1-i/2]
+		}
+		sum, squares = sum+c.level, squares+c.level*c.level
+		c.bound = (squares-sum*sum/(i+1))*9/10 + (i+1)*noise*noise
+		s.cells = append(s.cells, c)
+	}
+	return s
+}
+
+func countOpaque(mask plane) int {
+	count := 0
+	for _, opacity := range mask.pix {
+		count += int(opacity / 0xff)
+	}
+	return count
+}
+
+type guess struct{ x, y, distance int }
+
+// guesses returns up to count corners, the most alike first and none beside a
+// better one. With onlyLikely, it drops places as soon as they pass a bound.
+func (s *sketch) guesses(in *scene, onlyLikely bool, count int) []image.Point {
+	screen := in.shrunk(s.factor)
+	// Of each square of neighbours, only the best is kept.
+	const square = 2
+	columns, rows := screen.w-s.size.X+1, screen.h-s.size.Y+1
+	var all []guess
+	row := make([]guess, 0, columns)
+	bestOfSquare := make([]int, columns/square+1) // as an index into all, plus 1
+	for y := range rows {
+		if y%square == 0 {
+			clear(bestOfSquare)
+		}
+		for _, g := range s.measureRow(row[:columns], screen, y, onlyLikely) {
+			if best := &bestOfSquare[g.x/square]; *best == 0 {
+				all = append(all, g)
+				*best = len(all)
+			} else if g.distance < all[*best-1].distance {
+				all[*best-1] = g
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b guess) int { return cmp.Or(a.distance-b.distance, a.y-b.y, a.x-b.x) })
+
+	var corners []image.Point
+	reach := image.Pt(max(2, s.size.X/4)*s.factor, max(2, s.size.Y/4)*s.factor)
+	for _, g := range all {
+		if len(corners) == count {
+			break
+		}
+		at := image.Pt(g.x, g.y).Mul(s.factor)
+		beside := func(p image.Point) bool { return abs(p.X-at.X) < reach.X && abs(p.Y-at.Y) < reach.Y }
+		if !slices.ContainsFunc(corners, beside) {
+			corners = append(corners, at)
+		}
+	}
+	return corners
+}
+
+// measureRow fills row with the distance of each place in it.
+func (s *sketch) measureRow(row []guess, screen plane, y int, onlyLikely bool) []guess {
+	for x := range row {
+		row[x] = guess{x: x, y: y}
+	}
+	const cellsPerCheck = 4
+	for i, c := range s.cells {
+		levels := screen.row(y + c.y)[c.x:]
+		for j := range row {
+			gap := int(levels[row[j].x]) - c.level
+			row[j].distance += gap * gap
+		}
+		if onlyLikely && i%cellsPerCheck == cellsPerCheck-1 {
+			if row = slices.DeleteFunc(row, func(g guess) bool { return g.distance > c.bound }); len(row) == 0 {
+				break
+			}
+		}
+	}
+	return row
+}

@@ -1,0 +1,132 @@
+package vision
+
+import (
+	"errors"
+	"image"
+	"image/color"
+	"sync"
+)
+
+// block is the side of the squares over which colour and contrast are measured.
+const block = 4
+
+// Template is a picture to look for. It is safe for concurrent use.
+type Template struct {
+	image *Image
+	grey  plane
+	// mask is 255 for the pixels that count and 0 for the transparent ones.
+	mask   plane
+	masked bool
+	// colourless is set for a file in a grey format, which has lost its colours.
+	colourless bool
+
+	contrast int   // the widest range of any channel
+	relief   plane // the same around each block
+	detail   int   // how many blocks have a good part of the contrast
+
+	sieve    func() *sieve
+	patterns sync.Map // from scale to *pattern
+}
+
+// NewTemplate decodes a picture as Decode does, but pixels that are not opaque
+// match anything.
+func NewTemplate(data []byte) (*Template, error) {
+	decoded, err := decodeChecked(data)
+	if err != nil {
+		return nil, err
+	}
+	const opaque = 0xf8
+	m := flatten(decoded)
+	mask, visible := newPlane(m.Rect.Dx(), m.Rect.Dy()), false
+	for y := range mask.h {
+		for x := range mask.w {
+			if m.row(y)[x*pixelBytes+3] >= opaque {
+				mask.row(y)[x], visible = 0xff, true
+			}
+		}
+	}
+	if !visible {
+		return nil, errors.New("the template is wholly transparent, so it would match anywhere; use a picture with opaque pixels")
+	}
+	t := newTemplate(m, mask)
+	t.colourless = decoded.ColorModel() == color.GrayModel || decoded.ColorModel() == color.Gray16Model
+	return t, nil
+}
+
+// TemplateOf makes a template from a copy of m.
+func TemplateOf(m *Image) *Template {
+	mask := newPlane(m.Rect.Dx(), m.Rect.Dy())
+	for i := range mask.pix {
+		mask.pix[i] = 0xff
+	}
+	return newTemplate(m.atOrigin().Clone(), mask)
+}
+
+// Size returns the template's width and height.
+func (t *Template) Size() image.Point { return t.image.Rect.Size() }
+
+func newTemplate(m *Image, mask plane) *Template {
+	t := &Template{image: m, grey: greyOf(m), mask: mask}
+	t.sieve = sync.OnceValue(func() *sieve { return newSieve(t) })
+	t.measureContrast()
+	return t
+}
+
+func (t *Template) opaque(x, y int) bool {
+	return x < t.mask.w && y < t.mask.h && t.mask.pix[y*t.mask.w+x] != 0
+}
+
+// flat reports whether the template is of one colour, give or take noise.
+func (t *Template) flat() bool { return t.contrast <= 8 }
+
+// gamut holds the extremes of each channel. The darkest values are stored
+// inverted, so that the zero value is empty.
+type gamut struct{ dark, light [3]uint8 }
+
+func (g *gamut) add(other gamut) {
+	for c := range 3 {
+		g.dark[c], g.light[c] = max(g.dark[c], other.dark[c]), max(g.light[c], other.light[c])
+	}
+}
+
+func (g *gamut) width() int {
+	widest := 0
+	for c := range 3 {
+		widest = max(widest, int(g.light[c])-int(^g.dark[c]))
+	}
+	return widest
+}
+
+func (t *Template) measureContrast() {
+	t.relief = newPlane((t.grey.w+block-1)/block, (t.grey.h+block-1)/block)
+	w, h := t.relief.w, t.relief.h
+	blocks := make([]gamut, w*h)
+	for y := range t.grey.h {
+		row := t.image.row(y)
+		for x, opacity := range t.mask.row(y) {
+			if opacity == 0 {
+				t.masked = true
+				continue
+			}
+			p := [3]uint8(row[x*pixelBytes:])
+			blocks[y/block*w+x/block].add(gamut{dark: [3]uint8{^p[0], ^p[1], ^p[2]}, light: p})
+		}
+	}
+	var whole gamut
+	for i := range blocks {
+		var around gamut
+		for y := max(0, i/w-1); y < min(h, i/w+2); y++ {
+			for x := max(0, i%w-1); x < min(w, i%w+2); x++ {
+				around.add(blocks[y*w+x])
+			}
+		}
+		t.relief.pix[i] = uint8(around.width())
+		whole.add(blocks[i])
+	}
+	t.contrast = whole.width()
+	for i := range blocks {
+		if t.flat() || 4*blocks[i].width() >= t.contrast {
+			t.detail++
+		}
+	}
+}
