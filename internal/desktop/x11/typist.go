@@ -1,0 +1,161 @@
+//go:build linux
+
+package x11
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/jezek/xgb/xproto"
+)
+
+// lowestKeycode belongs to no real key.
+const lowestKeycode = 8
+
+// typist presses keys for one Type or Hold, and remembers what to put back.
+type typist struct {
+	*keyboard
+	keymap *keymap
+	// strokes remembers searches of the keymap; a code of 0 means not found.
+	strokes map[keysym]stroke
+	// original and current are the locks before and now.
+	original, current locks
+	// standIns are the modifiers that are locked in place of a key.
+	standIns modifiers
+	// down are the keys that it has pressed, and alreadyDown those of earlier holds.
+	down, alreadyDown []byte
+	loans
+}
+
+// newTypist lets go of the keys that others hold, and reads the keyboard.
+// Those keys are never pressed again: if their holder let go meanwhile, which
+// the server would not report, they would stay down for good.
+func (k *keyboard) newTypist(ctx context.Context) (*typist, error) {
+	if err := cmp.Or(ctx.Err(), k.require("XKEYBOARD", "typing")); err != nil {
+		return nil, err
+	}
+	k.useXKB()
+	// The server uses the keymap of the device that spoke last. This release,
+	// which no application receives, makes that ours before we read it.
+	k.fake(xproto.KeyRelease, lowestKeycode)
+	keymapCookie := k.askKeymap()
+	pressed, err := await(k.conn, xproto.QueryKeymap(k.x))
+	if err != nil {
+		return nil, err
+	}
+	t := &typist{keyboard: k, strokes: map[keysym]stroke{}}
+	ours := k.heldKeys()
+	for code := range 8 * len(pressed.Keys) {
+		switch {
+		case pressed.Keys[code/8]>>(code%8)&1 == 0:
+		case slices.Contains(ours, byte(code)):
+			t.alreadyDown = append(t.alreadyDown, byte(code))
+		default:
+			k.fake(xproto.KeyRelease, byte(code))
+		}
+	}
+	k.changeLocks(locks{}, locks{})
+	if t.original, err = k.readLocks(); err != nil {
+		return nil, err
+	}
+	reply, err := await(k.conn, keymapCookie)
+	if err != nil {
+		return nil, err
+	}
+	if t.keymap, err = parseKeymap(reply); err != nil {
+		return nil, err
+	}
+	t.current, t.spares = t.original, t.keymap.spareKeys()
+	return t, nil
+}
+
+func (t *typist) find(symbol keysym) (stroke, bool) {
+	if s, found := t.borrowed[symbol]; found {
+		s.group = t.current.group
+		return s, true
+	}
+	s, known := t.strokes[symbol]
+	if !known {
+		s, _ = t.keymap.find(symbol, t.original.group, symbol.levelModifiers())
+		t.strokes[symbol] = s
+	}
+	return s, s.code != 0 && !t.isLent(s.code)
+}
+
+// press puts down the key for a symbol that find knows, and the modifiers that it needs.
+func (t *typist) press(symbol keysym) {
+	s, _ := t.find(symbol)
+	wanted := t.locksFor(symbol, s)
+	var codes []byte
+	on := t.heldModifiers()
+	for _, modifier := range []modifiers{numLock, altGr, shift} {
+		if s.needed&modifier&^on == 0 {
+			continue
+		}
+		if code, found := t.keymap.modifierKey(modifier, s.group, on); found {
+			codes = append(codes, code)
+		} else {
+			wanted.modifiers |= modifier
+		}
+		on |= modifier
+	}
+	// Where Alt+Shift or the like switches the layout, the second modifier is locked instead.
+	if key := t.keymap.key(s.code); key.modifiers != 0 && key.in(s.group).symbol(on).switchesGroup() {
+		wanted.modifiers |= key.modifiers
+		t.standIns |= key.modifiers
+	} else {
+		codes = append(codes, s.code)
+	}
+	t.setLocks(wanted)
+	for _, code := range codes {
+		if !slices.Contains(t.down, code) && !slices.Contains(t.alreadyDown, code) {
+			t.fake(xproto.KeyPress, code)
+			t.down = append(t.down, code)
+		}
+	}
+}
+
+// locksFor switches off the locks that would change what a stroke means.
+func (t *typist) locksFor(symbol keysym, s stroke) locks {
+	kept := (capsLock | numLock) &^ s.considered
+	if symbol.isCharacter() {
+		kept &^= capsLock
+	}
+	if symbol == capsLockSymbol || symbol == numLockSymbol {
+		kept = capsLock | numLock
+	}
+	kept |= t.standIns
+	for _, hold := range t.holds {
+		kept |= hold.standIns
+	}
+	return locks{t.current.modifiers & kept, s.group}
+}
+
+func (t *typist) heldModifiers() (on modifiers) {
+	for _, code := range slices.Concat(t.alreadyDown, t.down) {
+		on |= t.keymap.key(code).modifiers
+	}
+	return on
+}
+
+func (t *typist) setLocks(wanted locks) {
+	if wanted != t.current {
+		t.changeLocks(t.current, wanted)
+		t.current = wanted
+	}
+}
+
+func (t *typist) releaseKeys() {
+	for _, code := range slices.Backward(t.down) {
+		t.fake(xproto.KeyRelease, code)
+	}
+	t.down = t.down[:0]
+}
+
+// finish puts the keyboard back as it was, even when ctx has ended.
+func (t *typist) finish(ctx context.Context) error {
+	t.releaseKeys()
+	t.setLocks(t.original)
+	return cmp.Or(t.giveBack(ctx), t.sync())
+}

@@ -1,0 +1,55 @@
+//go:build linux
+
+// Package x11 drives an X server: XTEST for input, MIT-SHM and DAMAGE for the
+// screen, EWMH for windows. It remembers nothing about windows or the keyboard
+// between calls, so no answer is stale; pipelining makes that cheap.
+package x11
+
+import (
+	"sync"
+
+	"github.com/cuscript/cuscript/internal/desktop"
+)
+
+// Open connects to the X server that env names. It fills in every driver but
+// Accessibility and Apps. A captured frame must not be used after Close.
+func Open(env desktop.Env) (*desktop.Desktop, error) {
+	if env.Get("WAYLAND_DISPLAY") != "" || env.Get("XDG_SESSION_TYPE") == "wayland" {
+		return nil, waylandError()
+	}
+	c, err := connect(env)
+	if err != nil {
+		return nil, err
+	}
+	if c.has("XWAYLAND") {
+		c.close()
+		return nil, waylandError()
+	}
+	if err := c.require("XTEST", "sending input"); err != nil {
+		c.close()
+		return nil, err
+	}
+	screen, pointer, windows := &screen{conn: c}, &pointer{conn: c}, &windows{conn: c}
+	keyboard := &keyboard{conn: c, windows: windows}
+	return &desktop.Desktop{
+		Screen:    screen,
+		Pointer:   pointer,
+		Keyboard:  keyboard,
+		Windows:   windows,
+		Clipboard: &clipboard{conn: c, env: env},
+		Close: sync.OnceFunc(func() {
+			pointer.releaseAll()
+			keyboard.releaseAll()
+			screen.detach()
+			c.close()
+		}),
+	}, nil
+}
+
+func waylandError() error {
+	return &desktop.MissingError{
+		Cause: "this is a Wayland session, which hides the screen, other applications' windows and their input from X11 programs",
+		Fix: "use --headless for a private desktop, or log in to an X11 session; " +
+			"if DISPLAY names an X server of its own, unset WAYLAND_DISPLAY and XDG_SESSION_TYPE",
+	}
+}
