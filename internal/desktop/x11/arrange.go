@@ -16,11 +16,10 @@ import (
 // Values in EWMH messages.
 const (
 	// fromPager marks a request as the user's own, which is not second-guessed.
-	fromPager    = 2
-	removeState  = 0
-	addState     = 1
-	allDesktops  = math.MaxUint32
-	wholeSurface = xproto.GravityStatic | 0xf<<8 | fromPager<<12
+	fromPager   = 2
+	removeState = 0
+	addState    = 1
+	allDesktops = math.MaxUint32
 )
 
 // manager says what the window manager can do.
@@ -125,15 +124,16 @@ func (w *windows) Place(ctx context.Context, id desktop.WindowID, box image.Rect
 	if err != nil {
 		return err
 	}
-	corner := box.Min.Add(before.Surface.Min.Sub(before.Box.Min))
+	// A request gives the outermost corner, the frame's or the shadow's, and the surface's size.
+	corner := box.Min.Add(before.Box.Union(before.Surface).Min.Sub(before.Box.Min))
 	size := box.Size().Add(before.Surface.Size().Sub(before.Box.Size()))
-	width, height := uint32(max(1, size.X)), uint32(max(1, size.Y))
+	geometry := []uint32{uint32(corner.X), uint32(corner.Y), uint32(max(1, size.X)), uint32(max(1, size.Y))}
+	const allFour = xproto.ConfigWindowX | xproto.ConfigWindowY | xproto.ConfigWindowWidth | xproto.ConfigWindowHeight
 	if window := xproto.Window(id); !before.unmanaged && w.manager().supports("_NET_MOVERESIZE_WINDOW") {
-		w.tellManager(window, "_NET_MOVERESIZE_WINDOW", wholeSurface, uint32(corner.X), uint32(corner.Y), width, height)
+		const flags = xproto.GravityNorthWest | allFour<<8 | fromPager<<12
+		w.tellManager(window, "_NET_MOVERESIZE_WINDOW", append([]uint32{flags}, geometry...)...)
 	} else {
-		// This request places the outer corner: the frame's, or else the shadow's.
-		const mask = xproto.ConfigWindowX | xproto.ConfigWindowY | xproto.ConfigWindowWidth | xproto.ConfigWindowHeight
-		xproto.ConfigureWindow(w.x, window, mask, []uint32{uint32(min(corner.X, box.Min.X)), uint32(min(corner.Y, box.Min.Y)), width, height})
+		xproto.ConfigureWindow(w.x, window, allFour, geometry)
 	}
 	return w.waitUntil(ctx, id, "the window did not move", func(snapshot) bool { return true })
 }

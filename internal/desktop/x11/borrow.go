@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/jezek/xgb/xproto"
+
+	"github.com/cuscript/cuscript/internal/desktop"
 )
 
 const (
@@ -135,7 +137,9 @@ func (t *typist) awaitReaders(ctx context.Context) error {
 
 func (t *typist) awaitReader(ctx context.Context, focus xproto.Window) error {
 	id, err := t.windows.receiver(focus)
-	if err != nil {
+	if errors.Is(err, desktop.ErrGone) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	if certain, err := t.ping(ctx, xproto.Window(id)); certain || err != nil {

@@ -74,8 +74,8 @@ func (c *conn) ping(ctx context.Context, window xproto.Window) (certain bool, er
 		return false
 	})
 	defer answers.close()
-	// The answer goes to the root window, where the window manager expects it.
-	c.selectEvents(c.root, xproto.EventMaskSubstructureNotify)
+	// The answer goes to the root window: under the first mask by the standard, under the second from Qt.
+	c.selectEvents(c.root, xproto.EventMaskSubstructureNotify|xproto.EventMaskStructureNotify)
 	c.selectEvents(window, xproto.EventMaskStructureNotify)
 	defer func() {
 		c.selectEvents(c.root, xproto.EventMaskNoEvent)

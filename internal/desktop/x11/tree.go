@@ -4,6 +4,8 @@ package x11
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -13,8 +15,12 @@ import (
 	"github.com/cuscript/cuscript/internal/desktop"
 )
 
-// maxFrameDepth is how deep in its frame a window manager may put a client.
-const maxFrameDepth = 3
+const (
+	// maxFrameDepth is how deep in its frame a window manager may put a client.
+	maxFrameDepth = 3
+	// maxRetries limits asking again because windows changed during the question.
+	maxRetries = 1000
+)
 
 // toplevel is an application's window (the client) and the child of the root
 // that holds it (the frame). They are the same window if nobody has framed it.
@@ -27,32 +33,51 @@ func (w *windows) At(point image.Point) (desktop.WindowID, error) {
 	if !point.In(image.Rect(0, 0, math.MaxInt16, math.MaxInt16)) {
 		return 0, nil
 	}
-	// The server picks each child as it would for a click, by its input shape.
-	var frame xproto.Window
-	for window := w.root; window != xproto.WindowNone; {
-		state := w.property(window, "WM_STATE")
-		place, err := await(w.conn, xproto.TranslateCoordinates(w.x, w.root, window, int16(point.X), int16(point.Y)))
-		if err != nil && w.lost() == nil {
-			return w.At(point) // the window closed, so another is there now
-		} else if err != nil {
-			return 0, err
+	frame := w.childAt(w.root, point)
+	for range maxRetries {
+		id, err := w.clientAt(frame, point)
+		// The answer counts only if the same frame is still there.
+		previous := frame
+		if frame = w.childAt(w.root, point); err != nil || frame == previous {
+			return id, cmp.Or(err, w.lost())
 		}
-		if window == w.root {
-			frame = place.Child
-		} else if state.exists() {
+	}
+	return 0, fmt.Errorf("the windows at %v keep changing; wait for the screen to settle", point)
+}
+
+// childAt has the server pick a child as it would for a click, by its input shape.
+func (w *windows) childAt(parent xproto.Window, point image.Point) xproto.Window {
+	place, err := await(w.conn, xproto.TranslateCoordinates(w.x, w.root, parent, int16(point.X), int16(point.Y)))
+	if err != nil {
+		return xproto.WindowNone
+	}
+	return place.Child
+}
+
+func (w *windows) clientAt(frame xproto.Window, point image.Point) (desktop.WindowID, error) {
+	for window := frame; window != xproto.WindowNone; {
+		state := w.property(window, "WM_STATE")
+		child := w.childAt(window, point)
+		if state.exists() {
 			return desktop.WindowID(window), nil
 		}
-		window = place.Child
+		window = child
 	}
 	return w.listedFor(frame)
 }
 
 func (w *windows) Focused() (desktop.WindowID, error) {
-	focus, err := await(w.conn, xproto.GetInputFocus(w.x))
-	if err != nil {
-		return 0, err
+	for range maxRetries {
+		focus, err := await(w.conn, xproto.GetInputFocus(w.x))
+		if err != nil {
+			return 0, err
+		}
+		// When the window with the focus closes, another gets it.
+		if id, err := w.receiver(focus.Focus); !errors.Is(err, desktop.ErrGone) {
+			return id, err
+		}
 	}
-	return w.receiver(focus.Focus)
+	return 0, errors.New("the focus keeps moving; wait for the screen to settle")
 }
 
 // receiver returns the window that gets the keys while the focus is as given.
@@ -69,7 +94,7 @@ func (w *windows) receiver(focus xproto.Window) (desktop.WindowID, error) {
 		tree, err := await(w.conn, xproto.QueryTree(w.x, window))
 		switch {
 		case err != nil:
-			return 0, w.lost()
+			return 0, err
 		case state.exists():
 			return desktop.WindowID(window), nil
 		case tree.Parent == w.root:

@@ -24,16 +24,15 @@ type windows struct {
 }
 
 func (w *windows) List() ([]desktop.Window, error) {
-	focus := xproto.GetInputFocus(w.x)
 	tops, err := w.toplevels()
 	if err != nil {
 		return nil, err
 	}
 	inquiries := askEach(tops, w.inquire)
 	owners := askEach(tops, func(top toplevel) func() int { return w.askPID(top.client) })
-	var active desktop.WindowID
-	if reply, err := await(w.conn, focus); err == nil {
-		active, _ = w.receiver(reply.Focus)
+	active, err := w.Focused()
+	if err != nil {
+		return nil, err
 	}
 	list := make([]desktop.Window, 0, len(tops))
 	for i, inquiry := range inquiries {
