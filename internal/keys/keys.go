@@ -38,6 +38,16 @@ func (k Key) Char() (char rune, ok bool) {
 	return char, size > 0 && size == len(k)
 }
 
+// Twin returns the main key that does the same as a keypad key, or else k.
+func (k Key) Twin() Key {
+	if twin, ok := keypadTwins[k]; ok {
+		return twin
+	}
+	return Key(strings.TrimPrefix(string(k), "kp_"))
+}
+
+var keypadTwins = map[Key]Key{"kp_add": "+", "kp_subtract": "-", "kp_multiply": "*", "kp_divide": "/", "kp_decimal": "."}
+
 // Chord is keys held together: the modifiers in a fixed order, then the rest.
 type Chord []Key
 
@@ -47,6 +57,16 @@ func (c Chord) String() string {
 		names[i] = string(key)
 	}
 	return strings.Join(names, "+")
+}
+
+// EntersText reports whether the chord types a character or pastes.
+func (c Chord) EntersText() bool {
+	command := slices.Contains(c, Ctrl) || slices.Contains(c, Alt) || slices.Contains(c, Super)
+	return slices.ContainsFunc(c, func(key Key) bool {
+		_, isChar := key.Twin().Char()
+		return !command && (isChar || key == "space") ||
+			key == "v" && slices.Contains(c, Main()) || key == "insert" && slices.Contains(c, Shift)
+	})
 }
 
 // Parse reads a chord such as "ctrl+l", "Control_L+Return" or "ctrl++".

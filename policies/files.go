@@ -1,0 +1,130 @@
+package policies
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Access is a way of using a file.
+type Access string
+
+// The ways of using a file, named as under `files`.
+const (
+	Read  Access = "read"
+	Write Access = "write"
+)
+
+// File decides about a real path. It returns the root that the path lies under.
+func (p *Policy) File(access Access, path string) (root string, denial *Denial) {
+	granted := p.grants.Read
+	if access == Write {
+		granted = p.grants.Write
+	}
+	if i := slices.IndexFunc(granted, func(root string) bool { return under(root, path) }); i >= 0 {
+		return granted[i], nil
+	}
+	roots, l := p.roots(access)
+	for _, root := range roots {
+		if under(root, path) && (!l.isPreset || l.name != Default || !p.personal(root, path)) {
+			return root, nil
+		}
+	}
+	return "", &Denial{
+		Rule: fmt.Sprintf("files.%s: [%s] (%s)", access, strings.Join(roots, ", "), l.where(0)),
+		Fix:  "use a path under one of those; or, " + p.add(fmt.Sprintf("files: {%s: [%q]}", access, filepath.Dir(path))),
+	}
+}
+
+// personal keeps the default from opening too much when cuscript happens to be
+// started in / or at home, where the hidden folders hold keys and tokens.
+func (p *Policy) personal(root, path string) bool {
+	if filepath.Dir(root) == root {
+		return true
+	}
+	return p.grants.Home != "" && under(root, p.grants.Home) && strings.HasPrefix(path, p.grants.Home+string(filepath.Separator)+".")
+}
+
+// OutputDir is where results go when the caller names no file.
+func (p *Policy) OutputDir() string {
+	usual := filepath.Join(p.grants.WorkingDir, "cuscript-out")
+	roots, _ := p.roots(Write)
+	if _, denial := p.File(Write, usual); denial == nil || len(roots) == 0 {
+		return usual
+	}
+	return roots[0]
+}
+
+// roots returns the folders of the last layer that lists any for access.
+func (p *Policy) roots(access Access) (roots []string, l *layer) {
+	for _, l = range slices.Backward(p.layers) {
+		entries := l.read
+		if access == Write {
+			entries = l.write
+		}
+		for _, e := range entries {
+			if filepath.IsAbs(e.text) {
+				roots = append(roots, e.text)
+				continue
+			}
+			// Links are not followed here: a stranger's folder could hold a
+			// cuscript-out that points anywhere.
+			roots = append(roots, filepath.Join(p.grants.WorkingDir, e.text))
+			if access == Read && p.grants.ScriptDir != "" {
+				roots = append(roots, filepath.Join(p.grants.ScriptDir, e.text))
+			}
+		}
+		if entries != nil {
+			break
+		}
+	}
+	return slices.Compact(roots), l
+}
+
+func under(root, path string) bool {
+	relative, err := filepath.Rel(root, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// Program is something to launch.
+type Program struct {
+	// Path is absolute. Name is set when that name alone finds it on the PATH.
+	Path, Name string
+	// AppNames are its names and categories, as for App.
+	AppNames []string
+	// Installed means that it is an application in the system's menu.
+	Installed bool
+	// Unvetted describes an argument or variable that is neither a permitted
+	// file nor a web address, if there is one.
+	Unvetted string
+}
+
+// Launch decides about starting a program.
+func (p *Policy) Launch(program Program) *Denial {
+	allowed := slices.Clone(p.grants.Launch)
+	for _, l := range p.layers {
+		for _, e := range l.launch {
+			allowed = append(allowed, e.text)
+		}
+	}
+	if slices.Contains(allowed, program.Path) || program.Name != "" && slices.Contains(allowed, program.Name) {
+		return nil
+	}
+	if denial := p.App(program.AppNames); denial != nil {
+		return denial
+	}
+	name := program.Name
+	if name == "" {
+		name = program.Path
+	}
+	fix := fmt.Sprintf("pass --allow-launch %s; or, %s", name, p.add(fmt.Sprintf("launch: {allow: [%q]}", name)))
+	switch {
+	case slices.Contains(allowed, "*"):
+	case !program.Installed:
+		return &Denial{Rule: "launch.allow, which must name any program that is not an installed desktop application", Fix: fix}
+	case program.Unvetted != "":
+		return &Denial{Rule: "launch.allow, which must name a program that is given " + program.Unvetted, Fix: fix}
+	}
+	return nil
+}

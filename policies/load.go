@@ -1,0 +1,93 @@
+package policies
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cuscript/cuscript/internal/suggest"
+	"github.com/cuscript/cuscript/internal/textfile"
+)
+
+//go:embed presets
+var presetFiles embed.FS
+
+// Default is the preset in force when none is chosen, and the base of a file
+// that names none.
+const Default = "guarded"
+
+// Presets lists the built-in policies.
+var Presets = []string{Default, "observe-only", "permissive"}
+
+const (
+	maxFileMB = 1
+	maxBases  = 16
+)
+
+// Load reads a preset or a file, and its bases. actions are the names of the
+// primitives. On any fault it returns no policy, never a looser one.
+func Load(presetOrFile string, actions []string) (*Policy, error) {
+	p := &Policy{}
+	for name, from := presetOrFile, (*layer)(nil); name != ""; {
+		next, err := loadLayer(name, from, actions)
+		if err == nil && slices.ContainsFunc(p.layers, func(l *layer) bool { return l.source == next.source }) {
+			err = fmt.Errorf("%q leads back to a file that is already in use; end the chain with a preset", name)
+		}
+		if err == nil && len(p.layers) == maxBases {
+			err = fmt.Errorf("more than %d bases; merge some", maxBases)
+		}
+		if err != nil && from != nil {
+			err = fmt.Errorf("%s: base: %w", from.where(from.base.line), err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		p.layers = slices.Insert(p.layers, 0, next)
+		name, from = next.base.text, next
+	}
+	if len(p.layers) == 0 {
+		return nil, errors.New("no policy is named; give a file, or one of " + strings.Join(Presets, ", "))
+	}
+	return p, nil
+}
+
+// loadLayer reads one file; from is the file that names it as its base, if any.
+func loadLayer(name string, from *layer, actions []string) (*layer, error) {
+	if preset := strings.ToLower(name); slices.Contains(Presets, preset) {
+		text, err := presetFiles.ReadFile("presets/" + preset + ".yaml")
+		if err != nil {
+			return nil, err
+		}
+		return parse(&layer{source: preset, isPreset: true}, string(text), actions)
+	}
+	path := name
+	if from != nil && !filepath.IsAbs(name) {
+		path = filepath.Join(filepath.Dir(from.source), name)
+	}
+	text, err := textfile.Read(path, maxFileMB)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no policy file %s, and %s", path, suggest.Unknown("preset", name, Presets))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parse(&layer{name: filepath.Base(path), source: filepath.Clean(path), base: entry{text: Default}}, text, actions)
+}
+
+// RealPath makes path absolute and follows its symbolic links, as far as it exists.
+func RealPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	if parent := filepath.Dir(path); errors.Is(err, fs.ErrNotExist) && parent != path {
+		resolved, err = RealPath(parent)
+		resolved = filepath.Join(resolved, filepath.Base(path))
+	}
+	return resolved, err
+}

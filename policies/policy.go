@@ -1,0 +1,96 @@
+// Package policies reads policy files and decides what they permit. The
+// decisions are pure: the caller says what is really there.
+package policies
+
+import (
+	"fmt"
+	"image"
+)
+
+// Policy is a file or preset together with its bases.
+type Policy struct {
+	// layers runs from the innermost base to the chosen file.
+	layers []*layer
+	grants Grants
+}
+
+// Grants are what the user gives outside the policy file.
+type Grants struct {
+	// Launch lists programs, as launch.allow does.
+	Launch []string
+	// Read and Write list real paths that were typed on the command line.
+	Read, Write []string
+	// WorkingDir and ScriptDir are real paths, and are what "." means in a
+	// preset. Home is the user's own folder.
+	WorkingDir, ScriptDir, Home string
+}
+
+// With returns the policy with the user's grants added.
+func (p *Policy) With(grants Grants) *Policy { return &Policy{layers: p.layers, grants: grants} }
+
+// Name is what the policy calls itself.
+func (p *Policy) Name() string { return p.top().name }
+
+func (p *Policy) top() *layer { return p.layers[len(p.layers)-1] }
+
+// layer is one file. A nil list is one that the file does not mention.
+type layer struct {
+	name, source string
+	isPreset     bool
+	base         entry
+
+	actions, apps, windows, keys rules
+	confirm, dryRun              []entry
+	launch, secrets              []entry
+	read, write                  []entry
+	regions                      []image.Rectangle
+	limits                       map[Limit]float64
+}
+
+type rules struct{ allow, deny []entry }
+
+// entry is one item of a list, in the form that decisions compare.
+type entry struct {
+	text string
+	line int
+}
+
+// where names the place of a rule, for a denial.
+func (l *layer) where(line int) string {
+	switch {
+	case l.isPreset:
+		return "preset " + l.name
+	case line == 0:
+		return l.source
+	}
+	return fmt.Sprintf("%s:%d", l.source, line)
+}
+
+// Denial says why a request is refused. A nil Denial permits it.
+type Denial struct {
+	// Rule is the rule and its place, such as `apps.deny "kitty" (preset guarded)`.
+	Rule string
+	// Fix is the change that would permit the request.
+	Fix string
+}
+
+// Limit names a bound under `limits`.
+type Limit string
+
+// The limits. Times are in seconds.
+const (
+	Clicks     Limit = "clicks"
+	TypeLength Limit = "type_length"
+	Scroll     Limit = "scroll"
+	Sleep      Limit = "sleep"
+	Steps      Limit = "steps"
+	RunTime    Limit = "run_time"
+	MemoryMB   Limit = "memory_mb"
+	OutputMB   Limit = "output_mb"
+)
+
+// Limits lists every limit.
+var Limits = []Limit{Clicks, TypeLength, Scroll, Sleep, Steps, RunTime, MemoryMB, OutputMB}
+
+// Acting stands for every primitive that acts, in a list of actions.
+const Acting = "acting"
