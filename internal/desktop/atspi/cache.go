@@ -1,0 +1,74 @@
+//go:build linux
+
+package atspi
+
+import (
+	"context"
+	"slices"
+)
+
+// snapshot is what Cache.GetItems says. The ATK bridge keeps only a list of its
+// controls and reads their facts afresh, so the snapshot may have gaps but is
+// not stale.
+type snapshot map[object]*item
+
+type item struct {
+	role   nativeRole
+	name   string
+	states stateSet
+	// children has an empty object for each child that the snapshot lacks.
+	children []object
+}
+
+// cachePayoff is about how many items cost as much as asking for one node.
+const cachePayoff = 4
+
+// The members of an item.
+const (
+	itemSelf       = 0
+	itemParent     = 2
+	itemIndex      = 3
+	itemChildCount = 4
+	itemName       = 6
+	itemRole       = 7
+	itemStates     = 9
+	itemMembers    = 10
+)
+
+func (a *app) snapshot(ctx context.Context) (snapshot, error) {
+	if a.toolkit != atk || a.cacheTooBig {
+		return nil, nil
+	}
+	var rows [][]any
+	b := a.batch()
+	store(b, object{a.root.bus, "/org/a11y/atspi/cache"}.call("org.a11y.atspi.Cache", "GetItems"), &rows)
+	if err := b.run(ctx); err != nil {
+		return nil, err
+	}
+	items := make(snapshot, len(rows))
+	for _, row := range rows {
+		if len(row) != itemMembers {
+			return nil, nil // an older form of the protocol
+		}
+		it := &item{role: nativeRole(field[uint32](row, itemRole)), name: field[string](row, itemName), states: field[stateSet](row, itemStates)}
+		if count := field[int](row, itemChildCount); count >= 0 && count <= len(rows) {
+			it.children = make([]object, count)
+		}
+		items[field[object](row, itemSelf)] = it
+	}
+	for _, row := range rows {
+		parent, index := items[field[object](row, itemParent)], field[int](row, itemIndex)
+		switch {
+		case parent == nil:
+		case index < 0 || index >= len(parent.children) || parent.children[index].exists():
+			parent.children = nil // Parent and child disagree: ask the parent.
+		default:
+			parent.children[index] = field[object](row, itemSelf)
+		}
+	}
+	return items, nil
+}
+
+func (it *item) knowsChildren() bool {
+	return it != nil && it.children != nil && !slices.Contains(it.children, object{})
+}

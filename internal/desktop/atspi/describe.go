@@ -1,0 +1,173 @@
+//go:build linux
+
+package atspi
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/cuscript/cuscript/internal/desktop"
+)
+
+// Describe implements desktop.Accessibility.
+func (d *Driver) Describe(ctx context.Context, windows []desktop.Window, nodes []*desktop.Node, details desktop.Detail) error {
+	if len(nodes) == 0 {
+		return nil
+	}
+	err := describe(ctx, windows, nodes, details)
+	if !errors.Is(err, desktop.ErrGone) {
+		return err
+	}
+	for _, node := range nodes {
+		node.States, node.Box = desktop.Defunct, image.Rectangle{}
+	}
+	return nil
+}
+
+func describe(ctx context.Context, windows []desktop.Window, nodes []*desktop.Node, details desktop.Detail) error {
+	if details&desktop.Basics != 0 {
+		if err := refresh(ctx, nodes); err != nil {
+			return err
+		}
+	}
+	b := elementOf(nodes[0]).app.batch()
+	m := measurer{b, windows, map[*desktop.Node]image.Rectangle{}}
+	for _, node := range nodes {
+		if details&desktop.Geometry != 0 {
+			m.measure(node)
+		}
+		if details&desktop.Label != 0 {
+			readLabel(b, node)
+		}
+		if details&desktop.Identifier != 0 {
+			readID(b, node)
+		}
+		if details&desktop.Value != 0 {
+			readValue(b, node)
+		}
+		if details&desktop.Actions != 0 {
+			elementOf(node).readActions(b, &node.Actions)
+		}
+	}
+	if err := b.run(ctx); err != nil {
+		return err
+	}
+	for _, node := range nodes {
+		if details&desktop.Geometry != 0 {
+			node.Box = m.box(node)
+		}
+		if details&desktop.Actions != 0 {
+			node.Actions = slices.DeleteFunc(node.Actions, func(name string) bool { return name == "" })
+		}
+		if details&desktop.Value != 0 && node.Role == desktop.RoleComboBox {
+			if err := readChoice(ctx, node); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// refresh reads the basics of nodes again, and of their ancestors, on which
+// their states depend.
+func refresh(ctx context.Context, nodes []*desktop.Node) error {
+	b := elementOf(nodes[0]).app.batch()
+	var parentsFirst []*desktop.Node
+	listed := map[*desktop.Node]bool{}
+	var list func(node *desktop.Node)
+	list = func(node *desktop.Node) {
+		if node == nil || listed[node] {
+			return
+		}
+		listed[node] = true
+		list(node.Parent)
+		parentsFirst = append(parentsFirst, node)
+		elementOf(node).readFacts(b, func() { checkSize(b, node, func() {}) })
+	}
+	for _, node := range nodes {
+		list(node)
+	}
+	if err := b.run(ctx); err != nil {
+		return err
+	}
+	for _, node := range parentsFirst {
+		wasScrollArea := node.Role == desktop.RoleScrollArea
+		oldName := node.Name
+		translate(node)
+		if wasScrollArea {
+			node.Role = desktop.RoleScrollArea // Qt's is only known by its children.
+		}
+		if isNamedByContent(node) && (node.Name == "" || node.Name != oldName) {
+			fresh, err := reread(ctx, node, !node.States.Has(desktop.Showing))
+			if err != nil {
+				return err
+			}
+			node.Name = fresh.Name
+		}
+	}
+	return nil
+}
+
+func readLabel(b *batch, node *desktop.Node) {
+	e := elementOf(node)
+	var label, description string
+	var attributes map[string]string
+	answered := countdown(3, func() {
+		node.Label = readable(cmp.Or(label, attributes["placeholder-text"], attributes["placeholder"], description))
+	})
+	get(b, e.call(accessible, "GetAttributes"), func(a map[string]string) { attributes = a; answered() })
+	get(b, e.property(accessible, "Description"), func(s string) { description = s; answered() })
+	get(b, e.call(accessible, "GetRelationSet"), func(related relations) {
+		if len(related[labelledBy]) == 0 {
+			answered()
+			return
+		}
+		get(b, related[labelledBy][0].property(accessible, "Name"), func(name string) {
+			label = cmp.Or(name, node.Name) // A page's label is nameless, but names its field.
+			answered()
+		})
+	})
+}
+
+func readID(b *batch, node *desktop.Node) {
+	e := elementOf(node)
+	get(b, e.call(accessible, "GetAttributes"), func(attributes map[string]string) {
+		if node.ID = attributes["id"]; node.ID != "" {
+			return
+		}
+		get(b, e.property(accessible, "AccessibleId"), func(id string) {
+			if e.app.toolkit == qt { // It gives the path of object names.
+				id = id[strings.LastIndex(id, ".")+1:]
+			}
+			node.ID = id
+		})
+	})
+}
+
+// withInterface calls then if the element has an interface. Toolkits log
+// warnings when asked for one that it lacks.
+func (e *element) withInterface(b *batch, name string, then func()) {
+	get(b, e.call(accessible, "GetInterfaces"), func(names []string) {
+		if slices.Contains(names, name) {
+			then()
+		}
+	})
+}
+
+// readActions keeps each name at the index by which DoAction knows it.
+func (e *element) readActions(b *batch, names *[]string) {
+	const most = 64
+	*names = nil
+	e.withInterface(b, action, func() {
+		get(b, e.property(action, "NActions"), func(count int) {
+			*names = make([]string, min(max(count, 0), most))
+			for i := range *names {
+				store(b, e.call(action, "GetName", int32(i)), &(*names)[i])
+			}
+		})
+	})
+}

@@ -1,0 +1,175 @@
+//go:build linux
+
+package atspi
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/cuscript/cuscript/internal/desktop"
+)
+
+// placement turns a toolkit's coordinates into screen pixels. No toolkit tells
+// its scale, so that comes from comparing a root with its real window.
+type placement struct {
+	scale  float64
+	offset image.Point
+}
+
+var unchanged = placement{scale: 1}
+
+func (p placement) point(at image.Point) image.Point {
+	return image.Pt(int(math.Round(float64(at.X)*p.scale)), int(math.Round(float64(at.Y)*p.scale))).Add(p.offset)
+}
+
+func (p placement) apply(box image.Rectangle) image.Rectangle {
+	if box.Empty() {
+		return image.Rectangle{}
+	}
+	return image.Rectangle{p.point(box.Min), p.point(box.Max)}
+}
+
+func centre(box image.Rectangle) image.Point { return box.Min.Add(box.Size().Div(2)) }
+
+func distance(a, b image.Point) int { return max(a.X-b.X, b.X-a.X) + max(a.Y-b.Y, b.Y-a.Y) }
+
+// centred places box in the middle of area.
+func centred(box, area image.Rectangle, scale float64) placement {
+	p := placement{scale: scale}
+	p.offset = centre(area).Sub(centre(p.apply(box)))
+	return p
+}
+
+// fit places a root's extents on a window, and says by how many pixels they differ.
+func fit(kind toolkit, extents image.Rectangle, window desktop.Window) (best placement, misfit int) {
+	best, misfit = unchanged, math.MaxInt32
+	if extents.Empty() {
+		return best, misfit
+	}
+	if kind == gtk4 {
+		// GTK 4 counts from the corner inside its border, and scales by whole numbers.
+		area := window.Box.Intersect(window.Surface)
+		scale := max(1, min((area.Dx()+2)/extents.Dx(), (area.Dy()+2)/extents.Dy()))
+		return centred(extents, area, float64(scale)), distance(extents.Size().Mul(scale), area.Size())
+	}
+	// GTK 3 counts the title bar in; the others do not.
+	for _, area := range []image.Rectangle{window.Surface, window.Box} {
+		const steps = 20 // Scales are set in steps of 5%.
+		p := placement{scale: math.Round(float64(area.Dx())/float64(extents.Dx())*steps) / steps}
+		if kind == atk {
+			p.scale = math.Round(p.scale)
+		}
+		p.scale = max(p.scale, 1)
+		box := p.apply(extents)
+		wrongSize := distance(box.Size(), area.Size())
+		if wrong := wrongSize + distance(box.Min, area.Min); wrong < misfit {
+			// Qt scales about the corner of each monitor, not of the screen.
+			if kind == qt && p.scale > 1 && wrongSize <= closeFit {
+				p.offset = area.Min.Sub(box.Min)
+			}
+			best, misfit = p, wrong
+		}
+	}
+	return best, misfit
+}
+
+// closeFit is the misfit that rounding and thin borders explain.
+const closeFit = 24
+
+// pairWindows finds the window of each root, by title and then by shape.
+func pairWindows(roots []*desktop.Node, extents map[*desktop.Node]image.Rectangle, windows []desktop.Window) map[*desktop.Node]desktop.Window {
+	type pair struct {
+		root   *desktop.Node
+		window desktop.Window
+		cost   int
+	}
+	const untitled = 1 << 20
+	var pairs []pair
+	for _, root := range roots {
+		e := elementOf(root)
+		for _, window := range windows {
+			_, misfit := fit(e.app.toolkit, extents[root], window)
+			switch {
+			case !e.states.has(stateShowing) && window.Showing:
+			case e.name == window.Title && e.name != "":
+				pairs = append(pairs, pair{root, window, min(misfit, untitled-1)})
+			case misfit <= closeFit, e.app.toolkit != chromium && window.Kind != desktop.Popup && len(roots) == 1:
+				pairs = append(pairs, pair{root, window, untitled + min(misfit, untitled)})
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.cost, b.cost) })
+	paired, taken := map[*desktop.Node]desktop.Window{}, map[desktop.WindowID]bool{}
+	for _, p := range pairs {
+		if _, done := paired[p.root]; !done && !taken[p.window.ID] {
+			paired[p.root], taken[p.window.ID] = p.window, true
+		}
+	}
+	return paired
+}
+
+// measurer fills in boxes.
+type measurer struct {
+	batch   *batch
+	windows []desktop.Window
+	extents map[*desktop.Node]image.Rectangle
+}
+
+func isAnchor(node *desktop.Node) bool { return node.Parent == nil || elementOf(node).isPopover }
+
+// measure asks for the extents of node and of what its place depends on.
+func (m *measurer) measure(node *desktop.Node) {
+	for ; node != nil; node = nearest(node.Parent, isAnchor) {
+		if _, asked := m.extents[node]; asked {
+			return
+		}
+		m.extents[node] = image.Rectangle{}
+		if measured := node; node.States.Has(desktop.Showing) {
+			get(m.batch, elementOf(node).extents(), func(box image.Rectangle) { m.extents[measured] = box })
+		}
+	}
+}
+
+// box is valid once the batch has run.
+func (m *measurer) box(node *desktop.Node) image.Rectangle {
+	isPage := func(n *desktop.Node) bool { return elementOf(n).role == nativeWebDocument }
+	if elementOf(node).app.toolkit == chromium && nearest(node, isPage) != nil {
+		return m.extents[node] // Pages are in pixels, unlike the browser around them.
+	}
+	if p, ok := m.place(nearest(node, isAnchor)); ok {
+		return p.apply(m.extents[node])
+	}
+	return image.Rectangle{}
+}
+
+func (m *measurer) place(anchor *desktop.Node) (placement, bool) {
+	if anchor.Parent != nil {
+		return m.placePopover(anchor)
+	}
+	kind := elementOf(anchor).app.toolkit
+	for _, window := range m.windows {
+		if window.ID == anchor.Window {
+			p, _ := fit(kind, m.extents[anchor], window)
+			return p, true
+		}
+	}
+	return unchanged, kind != gtk4
+}
+
+// placePopover finds the popup window of a GTK 4 popover by its size: the
+// position that GTK reports is only that of the widget that opened it.
+func (m *measurer) placePopover(popover *desktop.Node) (best placement, found bool) {
+	outer, ok := m.place(nearest(popover.Parent, isAnchor))
+	claimed := outer.apply(m.extents[popover])
+	least := math.MaxInt
+	for _, window := range m.windows {
+		const sizeWeight = 100 // Position only decides between popups of one size.
+		misfit := sizeWeight*distance(claimed.Size(), window.Surface.Size()) + distance(claimed.Min, window.Surface.Min)
+		if ok && window.Kind == desktop.Popup && window.Showing && misfit < least {
+			best, found, least = centred(m.extents[popover], window.Surface, outer.scale), true, misfit
+		}
+	}
+	return best, found
+}

@@ -1,0 +1,108 @@
+//go:build linux
+
+package atspi
+
+import (
+	"context"
+	"fmt"
+	"image"
+
+	"github.com/cuscript/cuscript/internal/desktop"
+)
+
+// Reveal implements desktop.Accessibility.
+func (d *Driver) Reveal(ctx context.Context, node *desktop.Node) error {
+	e := elementOf(node)
+	if isSheet(node.Parent) {
+		return d.Focus(ctx, node) // Calc scrolls only to follow its cursor.
+	}
+	if e.app.toolkit == atk || e.app.toolkit == chromium {
+		const anywhere uint32 = 6
+		if done, _ := ask[bool](ctx, e.app.link(), e.call(component, "ScrollTo", anywhere)); done {
+			return nil
+		}
+	}
+	// GTK and Qt have no ScrollTo, but their scroll bars count in pixels.
+	scrolled := false
+	for area := node.Parent; area != nil; area = area.Parent {
+		for _, bar := range scrollBars(area) {
+			if err := scrollTo(ctx, node, elementOf(area), elementOf(bar)); err != nil {
+				return err
+			}
+			scrolled = true
+		}
+	}
+	if !scrolled {
+		return fmt.Errorf("%w: the application cannot be asked to scroll to it; use the wheel", desktop.ErrUnsupported)
+	}
+	return nil
+}
+
+// scrollBars returns the nodes that hold an area's scroll positions. Qt wraps
+// each bar, and GTK 4 keeps the number in a child of it.
+func scrollBars(area *desktop.Node) (bars []*desktop.Node) {
+	if area.Role != desktop.RoleScrollArea {
+		return nil
+	}
+	for _, bar := range area.Children {
+		if elementOf(area).app.toolkit == qt && len(bar.Children) == 1 {
+			bar = bar.Children[0]
+		}
+		switch {
+		case bar.Role != desktop.RoleScrollBar:
+		case elementOf(area).app.toolkit == gtk4 && len(bar.Children) == 1:
+			bars = append(bars, bar.Children[0])
+		default:
+			bars = append(bars, bar)
+		}
+	}
+	return bars
+}
+
+// scrollTo moves one bar so that node lies in the middle of area.
+func scrollTo(ctx context.Context, node *desktop.Node, area, bar *element) error {
+	var view, track, box image.Rectangle
+	var position, end float64
+	var index, siblings int
+	e, b := elementOf(node), area.app.batch()
+	store(b, area.extents(), &view)
+	store(b, bar.extents(), &track)
+	store(b, e.extents(), &box)
+	store(b, bar.property(numeric, "CurrentValue"), &position)
+	store(b, bar.property(numeric, "MaximumValue"), &end)
+	store(b, e.call(accessible, "GetIndexInParent"), &index)
+	store(b, elementOf(node.Parent).property(accessible, "ChildCount"), &siblings)
+	if err := b.run(ctx); err != nil || view.Empty() {
+		return err
+	}
+	along := func(p image.Point) float64 {
+		if track.Dy() > track.Dx() {
+			return float64(p.Y)
+		}
+		return float64(p.X)
+	}
+	// GTK 3 gives no place for what is out of view, so look for it page by
+	// page, outwards from where its index suggests.
+	guess, page := end*float64(index)/float64(max(siblings, 1)), max(along(view.Size())/2, 1)
+	for step, start := 0, position; box.Empty(); step++ {
+		reach := page * float64((step+1)/2)
+		if reach > end+page {
+			_, err := ask[any](ctx, b.link, bar.setNumber(start))
+			return err
+		}
+		if step%2 == 1 {
+			reach = -reach
+		}
+		position = min(max(guess+reach, 0), end)
+		get(b, bar.setNumber(position), func(any) {})
+		store(b, e.extents(), &box)
+		if err := b.run(ctx); err != nil {
+			return err
+		}
+	}
+	if along(box.Min) >= along(view.Min) && along(box.Max) <= along(view.Max) {
+		return nil
+	}
+	_, err := ask[any](ctx, b.link, bar.setNumber(min(max(position+along(centre(box))-along(centre(view)), 0), end)))
+	return err
+}
