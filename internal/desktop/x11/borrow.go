@@ -34,9 +34,13 @@ type loans struct {
 	// The first lent of the spares have been changed.
 	lent     int
 	borrowed map[keysym]stroke
+	// relabelled are keys of the layout itself that have been changed.
+	relabelled []key
 	// readers had the focus while borrowed keys were in use.
 	readers []xproto.Window
 }
+
+func (l *loans) outstanding() bool { return l.lent > 0 || len(l.relabelled) > 0 }
 
 func (l *loans) isLent(code byte) bool {
 	return slices.ContainsFunc(l.spares[:l.lent], func(spare key) bool { return spare.code == code })
@@ -96,14 +100,14 @@ func (t *typist) assign(pairs [][2]keysym) {
 // noteReader sends the queued keys, and notes who has to read them.
 func (t *typist) noteReader() error {
 	focus, err := await(t.conn, xproto.GetInputFocus(t.x))
-	if err == nil && t.lent > 0 && !slices.Contains(t.readers, focus.Focus) {
+	if err == nil && t.outstanding() && !slices.Contains(t.readers, focus.Focus) {
 		t.readers = append(t.readers, focus.Focus)
 	}
 	return err
 }
 
 func (t *typist) giveBack(ctx context.Context) error {
-	if t.lent == 0 {
+	if !t.outstanding() {
 		return nil
 	}
 	err := t.awaitReaders(ctx)
@@ -119,6 +123,7 @@ func (t *typist) giveBack(ctx context.Context) error {
 		}
 	}
 	t.assign(originals)
+	t.restoreLabels()
 	t.loans = loans{}
 	return err
 }

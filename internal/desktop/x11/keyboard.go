@@ -21,6 +21,8 @@ type keyboard struct {
 	windows *windows
 	// holds are the chords that are down, oldest first.
 	holds []*typist
+	// lastPressed is the latest key that is not a modifier.
+	lastPressed byte
 }
 
 func (k *keyboard) Hold(ctx context.Context, chord keys.Chord) (release func() error, err error) {
@@ -45,7 +47,7 @@ func (k *keyboard) Hold(ctx context.Context, chord keys.Chord) (release func() e
 func (t *typist) pressChord(ctx context.Context, chord keys.Chord) error {
 	var missing [][2]keysym
 	for _, key := range chord {
-		if _, found := t.find(keySymbol(key)); !found {
+		if _, found := t.find(keySymbol(key)); !found && !t.relabel(keySymbol(key)) {
 			pair := [2]keysym{keySymbol(key)}
 			if char, ok := key.Char(); ok {
 				pair[1] = charSymbol(unicode.ToUpper(char))

@@ -20,7 +20,9 @@ import (
 	"github.com/cuscript/cuscript/internal/keys"
 )
 
-const worldText = "ÀÉÑ àéñ ßẞ Привет ёЁ Γειά σς שלום سلام ไทย łŐ € 日本語 😀 <> aaa\tb\nc"
+const worldText = "ÀÉÑ àéñ ßẞ Привет ёЁ Γειά σς שלום سلام ไทย łŐ € 日本語 😀 <> aaaa abab AaA 語語語\tb\nc"
+
+var toolkits = []string{"gtk3", "gtk4", "qt", "chromium", "terminal"}
 
 func span(first rune, count int) string {
 	var text strings.Builder
@@ -77,7 +79,7 @@ func TestTypeUnderEveryLayout(t *testing.T) {
 		{"us -variant dvorak", locks{modifiers: shift}}, {"de -variant neo", locks{modifiers: numLock}},
 		{"gr,il,ara,th", locks{group: 2}}, {"jp", locks{}}, {"ch -option grp:shifts_toggle,caps:escape", locks{}},
 	}
-	for _, toolkit := range []string{"gtk3", "gtk4", "qt", "terminal"} {
+	for _, toolkit := range toolkits {
 		t.Run(toolkit, func(t *testing.T) {
 			t.Parallel()
 			r := start(t, headless.Options{})
@@ -85,6 +87,11 @@ func TestTypeUnderEveryLayout(t *testing.T) {
 			for _, layout := range layouts {
 				r.setLayout(layout.arguments)
 				r.setLocks(layout.locks)
+				if toolkit != "terminal" {
+					// What follows replaces this only if the shortcut works.
+					r.ok(errorOf(r.Keyboard.Type(r.ctx, "1", nil)))
+					r.press("ctrl+a")
+				}
 				app.checkTyping(fmt.Sprint(layout), span(' ', 95)+worldText, nil)
 			}
 		})
@@ -92,15 +99,15 @@ func TestTypeUnderEveryLayout(t *testing.T) {
 }
 
 func TestTypeIntoAnAppThatPauses(t *testing.T) {
-	for _, toolkit := range []string{"gtk3", "gtk4", "qt", "terminal"} {
+	for _, toolkit := range toolkits {
 		t.Run(toolkit, func(t *testing.T) {
 			t.Parallel()
 			r := start(t, headless.Options{})
 			app := r.launch(toolkit, "probe")
-			count := 0
+			count, pid := 0, app.window().PID
 			app.checkTyping("CJK", span('一', 300), func() error {
 				if count++; count == 10 || count == 299 {
-					time.AfterFunc(300*time.Millisecond, r.freeze(app.Process.Pid))
+					time.AfterFunc(300*time.Millisecond, r.freeze(pid))
 				}
 				return nil
 			})
@@ -220,6 +227,7 @@ func TestChords(t *testing.T) {
 		{"us,ru", locks{group: 1}, "ctrl+l", "ctrl+l"},
 		{"us,ru", locks{}, "ж", "Cyrillic_zhe"},
 		{"ru", locks{}, "ctrl+shift+l", "ctrl+shift+L"},
+		{"gr,il", locks{group: 1}, "ctrl+q", "ctrl+q"},
 		{"fr", locks{}, "ctrl+1", "ctrl+shift+1"},
 		{"de", locks{}, "ctrl+@", "ctrl+at"},
 		{"de", locks{}, "^", "asciicircum"},

@@ -29,6 +29,7 @@ const (
 
 // keymap says what each key types, under each group and set of modifiers.
 type keymap struct {
+	device, minCode, maxCode byte
 	// keys have consecutive codes.
 	keys []key
 }
@@ -40,6 +41,8 @@ type key struct {
 	groupRule byte
 	// modifiers are what the key sets while it is down.
 	modifiers modifiers
+	// wire is the key as the server sent it.
+	wire []byte
 }
 
 type keyGroup struct {

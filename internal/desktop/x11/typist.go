@@ -8,10 +8,16 @@ import (
 	"slices"
 
 	"github.com/jezek/xgb/xproto"
+	"github.com/jezek/xgb/xtest"
 )
 
-// lowestKeycode belongs to no real key.
-const lowestKeycode = 8
+const (
+	// lowestKeycode belongs to no real key.
+	lowestKeycode = 8
+	// repeatGap is how many milliseconds the server waits before the same key is
+	// pressed again. Chromium and LibreOffice drop a press with the last one's time.
+	repeatGap = 2
+)
 
 // typist presses keys for one Type or Hold, and remembers what to put back.
 type typist struct {
@@ -36,9 +42,7 @@ func (k *keyboard) newTypist(ctx context.Context) (*typist, error) {
 		return nil, err
 	}
 	k.useXKB()
-	// The server uses the keymap of the device that spoke last. This release,
-	// which no application receives, makes that ours before we read it.
-	k.fake(xproto.KeyRelease, lowestKeycode)
+	k.claimKeyboard()
 	keymapCookie := k.askKeymap()
 	pressed, err := await(k.conn, xproto.QueryKeymap(k.x))
 	if err != nil {
@@ -69,6 +73,10 @@ func (k *keyboard) newTypist(ctx context.Context) (*typist, error) {
 	t.current, t.spares = t.original, t.keymap.spareKeys()
 	return t, nil
 }
+
+// claimKeyboard puts our device's keymap in force: the server uses that of the
+// device that spoke last. No application receives the release of a key that is up.
+func (k *keyboard) claimKeyboard() { k.fake(xproto.KeyRelease, lowestKeycode) }
 
 func (t *typist) find(symbol keysym) (stroke, bool) {
 	if s, found := t.borrowed[symbol]; found {
@@ -110,10 +118,21 @@ func (t *typist) press(symbol keysym) {
 	t.setLocks(wanted)
 	for _, code := range codes {
 		if !slices.Contains(t.down, code) && !slices.Contains(t.alreadyDown, code) {
-			t.fake(xproto.KeyPress, code)
-			t.down = append(t.down, code)
+			t.pressKey(code)
 		}
 	}
+}
+
+func (t *typist) pressKey(code byte) {
+	var delay uint32
+	if t.keymap.key(code).modifiers == 0 {
+		if code == t.lastPressed {
+			delay = repeatGap
+		}
+		t.lastPressed = code
+	}
+	xtest.FakeInput(t.x, xproto.KeyPress, code, delay, 0, 0, 0, 0)
+	t.down = append(t.down, code)
 }
 
 // locksFor switches off the locks that would change what a stroke means.

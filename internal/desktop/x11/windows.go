@@ -24,13 +24,14 @@ type windows struct {
 }
 
 func (w *windows) List() ([]desktop.Window, error) {
+	focus := xproto.GetInputFocus(w.x)
 	tops, err := w.toplevels()
 	if err != nil {
 		return nil, err
 	}
 	inquiries := askEach(tops, w.inquire)
 	owners := askEach(tops, func(top toplevel) func() int { return w.askPID(top.client) })
-	active, err := w.Focused()
+	active, err := w.focusedAmong(tops, focus)
 	if err != nil {
 		return nil, err
 	}
@@ -46,6 +47,20 @@ func (w *windows) List() ([]desktop.Window, error) {
 		return nil, err
 	}
 	return list, nil
+}
+
+// focusedAmong is Focused, with a short cut for a focus that is on a window or its child.
+func (w *windows) focusedAmong(tops []toplevel, cookie xproto.GetInputFocusCookie) (desktop.WindowID, error) {
+	if focus, err := await(w.conn, cookie); err == nil {
+		if tree, err := await(w.conn, xproto.QueryTree(w.x, focus.Focus)); err == nil {
+			for _, top := range tops {
+				if top.client == focus.Focus || top.client == tree.Parent {
+					return desktop.WindowID(top.client), nil
+				}
+			}
+		}
+	}
+	return w.Focused()
 }
 
 // completeNames adds each program's name. A window without WM_CLASS, such as

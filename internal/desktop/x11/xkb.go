@@ -16,6 +16,7 @@ const (
 	xkbGetState       = 4
 	xkbLatchLockState = 5
 	xkbGetMap         = 8
+	xkbSetMap         = 9
 )
 
 // coreKeyboard is the device number 0x100, as its two bytes.
@@ -63,6 +64,15 @@ func (c *conn) askKeymap() *xgb.Cookie {
 	return c.xkbRequest(xkbGetMap, true, body[:]...)
 }
 
+// setKey replaces one key's symbols. It names the keymap's own device, since
+// the core keyboard would pass the change on to every real keyboard.
+func (c *conn) setKey(m *keymap, code byte, wire []byte) {
+	const symbolsOnly = 2
+	body := [32]byte{0: m.device, 2: symbolsOnly, 6: m.minCode, 7: m.maxCode, 10: code, 11: 1}
+	binary.LittleEndian.PutUint16(body[12:], uint16((len(wire)-keyHeaderSize)/4))
+	c.xkbRequest(xkbSetMap, false, append(body[:], wire...)...)
+}
+
 // parseKeymap reads the reply to askKeymap.
 func parseKeymap(reply []byte) (*keymap, error) {
 	r := reader{rest: reply}
@@ -72,7 +82,7 @@ func parseKeymap(reply []byte) (*keymap, error) {
 	for i := range types {
 		types[i] = parseKeyType(&r)
 	}
-	m := &keymap{}
+	m := &keymap{device: header[1], minCode: header[10], maxCode: header[11]}
 	for code := firstKey; code < min(firstKey+keyCount, 256) && !r.truncated; code++ {
 		key, ok := parseKey(&r, types)
 		if !ok {
@@ -110,7 +120,11 @@ func parseKeyType(r *reader) keyType {
 	return t
 }
 
+// keyHeaderSize is what comes before a key's symbols.
+const keyHeaderSize = 8
+
 func parseKey(r *reader, types []keyType) (k key, ok bool) {
+	start := r.rest
 	header := r.take(6)
 	k.groupRule = header[4]
 	groupCount, width := int(header[4]&0x0f), int(header[5])
@@ -118,6 +132,7 @@ func parseKey(r *reader, types []keyType) (k key, ok bool) {
 	for i := range symbols {
 		symbols[i] = keysym(r.uint32())
 	}
+	k.wire = start[:len(start)-len(r.rest)]
 	if groupCount > maxGroups || groupCount*width > len(symbols) {
 		return k, false
 	}
