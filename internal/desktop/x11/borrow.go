@@ -3,6 +3,7 @@
 package x11
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -26,24 +27,17 @@ const (
 
 var errNoSpareKey = errors.New(`the keymap has no free key for a symbol that the layout lacks; load it again with "setxkbmap"`)
 
-// loans are spare keys that have been given symbols which the layout lacks.
+// loans are keys that have been given symbols which the layout lacks.
 // An application looks a key up when it reads the event, in the keymap of that
 // later moment. So a borrowed key must not change until its readers catch up.
 type loans struct {
 	spares []key
-	// The first lent of the spares have been changed.
-	lent     int
+	// borrowed says how to type each symbol that is on loan.
 	borrowed map[keysym]stroke
-	// relabelled are keys of the layout itself that have been changed.
-	relabelled []key
+	// originals are the keys that have been changed, as they were.
+	originals map[byte][]byte
 	// readers had the focus while borrowed keys were in use.
 	readers []xproto.Window
-}
-
-func (l *loans) outstanding() bool { return l.lent > 0 || len(l.relabelled) > 0 }
-
-func (l *loans) isLent(code byte) bool {
-	return slices.ContainsFunc(l.spares[:l.lent], func(spare key) bool { return spare.code == code })
 }
 
 // borrowFor borrows keys for as much of text as it can, two characters a key,
@@ -62,52 +56,55 @@ func (t *typist) borrowFor(ctx context.Context, text []rune) error {
 			break
 		}
 	}
-	var pairs [][2]keysym
+	pairs := map[byte][2]keysym{}
 	for pair := range slices.Chunk(missing, 2) {
-		pairs = append(pairs, [2]keysym{pair[0], pair[len(pair)-1]})
+		pairs[t.spares[len(pairs)].code] = [2]keysym{pair[0], pair[len(pair)-1]}
 	}
 	return t.borrow(ctx, pairs)
 }
 
-// borrow replaces the loans with pairs of a plain and a shifted symbol.
-func (t *typist) borrow(ctx context.Context, pairs [][2]keysym) error {
-	if err := t.awaitReaders(ctx); err != nil {
+// borrow gives each key a plain and a shifted symbol, in place of earlier loans.
+func (t *typist) borrow(ctx context.Context, pairs map[byte][2]keysym) error {
+	if err := t.awaitReaders(ctx); err != nil || len(pairs) == 0 {
 		return err
 	}
 	t.borrowed = map[keysym]stroke{}
-	for i, pair := range pairs {
-		t.borrowed[pair[1]] = stroke{code: t.spares[i].code, needed: shift, considered: shift}
-		t.borrowed[pair[0]] = stroke{code: t.spares[i].code, considered: shift}
+	wires := map[byte][]byte{}
+	for code, pair := range pairs {
+		t.borrowed[pair[1]] = stroke{code: code, needed: shift, considered: shift}
+		t.borrowed[pair[0]] = stroke{code: code, considered: shift}
+		t.originals[code], wires[code] = t.keymap.key(code).wire, twoLevelKey(pair)
 	}
-	t.lent = max(t.lent, len(pairs))
-	t.assign(pairs)
-	return nil
+	if err := t.rewriteKeys(wires); err != nil {
+		return err
+	}
+	return t.awaitReload(ctx)
 }
 
-// assign gives the first spares these symbols, with one request for each run of keycodes.
-func (t *typist) assign(pairs [][2]keysym) {
-	var run []xproto.Keysym
-	for i, pair := range pairs {
-		run = append(run, xproto.Keysym(pair[0]), xproto.Keysym(pair[1]))
-		if code := t.spares[i].code; i == len(pairs)-1 || t.spares[i+1].code != code+1 {
-			count := byte(len(run) / 2)
-			xproto.ChangeKeyboardMapping(t.x, count, xproto.Keycode(code-count+1), 2, run)
-			run = nil
-		}
+// awaitReload lets the focused application learn of a new keymap. Chromium
+// hears of it on another connection than its keys come by, so a key could
+// overtake the news. The second ping ensures a whole turn of its event loop.
+func (t *typist) awaitReload(ctx context.Context) error {
+	ctx, cancel := bounded(ctx)
+	defer cancel()
+	id, err := t.windows.Focused()
+	for i := 0; i < 2 && err == nil; i++ {
+		_, err = t.ping(ctx, xproto.Window(id))
 	}
+	return unanswered(ctx, err, "the window has not read the keymap")
 }
 
 // noteReader sends the queued keys, and notes who has to read them.
 func (t *typist) noteReader() error {
 	focus, err := await(t.conn, xproto.GetInputFocus(t.x))
-	if err == nil && t.outstanding() && !slices.Contains(t.readers, focus.Focus) {
+	if err == nil && len(t.originals) > 0 && !slices.Contains(t.readers, focus.Focus) {
 		t.readers = append(t.readers, focus.Focus)
 	}
 	return err
 }
 
 func (t *typist) giveBack(ctx context.Context) error {
-	if !t.outstanding() {
+	if len(t.originals) == 0 {
 		return nil
 	}
 	err := t.awaitReaders(ctx)
@@ -116,16 +113,7 @@ func (t *typist) giveBack(ctx context.Context) error {
 		defer cancel()
 		err = t.awaitReaders(grace)
 	}
-	originals := make([][2]keysym, t.lent)
-	for i, spare := range t.spares[:t.lent] {
-		if len(spare.groups) > 0 {
-			originals[i][0] = spare.groups[0].symbols[0]
-		}
-	}
-	t.assign(originals)
-	t.restoreLabels()
-	t.loans = loans{}
-	return err
+	return cmp.Or(t.rewriteKeys(t.originals), err)
 }
 
 func (t *typist) awaitReaders(ctx context.Context) error {

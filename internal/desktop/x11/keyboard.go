@@ -45,20 +45,26 @@ func (k *keyboard) Hold(ctx context.Context, chord keys.Chord) (release func() e
 }
 
 func (t *typist) pressChord(ctx context.Context, chord keys.Chord) error {
-	var missing [][2]keysym
+	pairs, spares := map[byte][2]keysym{}, t.spares
 	for _, key := range chord {
-		if _, found := t.find(keySymbol(key)); !found && !t.relabel(keySymbol(key)) {
-			pair := [2]keysym{keySymbol(key)}
-			if char, ok := key.Char(); ok {
-				pair[1] = charSymbol(unicode.ToUpper(char))
+		symbol := keySymbol(key)
+		if _, found := t.find(symbol); found {
+			continue
+		}
+		// GTK finds a shortcut by its symbol, but Chromium by the key's position.
+		code := qwertyCode(symbol)
+		if t.keymap.key(code) == nil {
+			if len(spares) == 0 {
+				return errNoSpareKey
 			}
-			missing = append(missing, pair)
+			code, spares = spares[0].code, spares[1:]
+		}
+		pairs[code] = [2]keysym{symbol, symbol}
+		if char, ok := key.Char(); ok {
+			pairs[code] = [2]keysym{symbol, charSymbol(unicode.ToUpper(char))}
 		}
 	}
-	if len(missing) > len(t.spares) {
-		return errNoSpareKey
-	}
-	if err := t.borrow(ctx, missing); err != nil {
+	if err := t.borrow(ctx, pairs); err != nil {
 		return err
 	}
 	// After any change of keymap the window manager has to grab its shortcuts again.

@@ -149,10 +149,11 @@ func TestTypeStopsAndRestores(t *testing.T) {
 	equal(t, "sent before the cancel", sent, 2)
 	equal(t, "keyboard after a cancel with the app frozen", r.keyboardState(), before)
 
-	ctx, cancel = context.WithCancel(r.ctx)
+	ctx, cancel = context.WithTimeout(r.ctx, time.Second)
 	defer cancel()
-	_, err = r.Keyboard.Type(ctx, "語", atCall(1, func() error { cancel(); return nil }))
+	_, err = r.Keyboard.Type(ctx, "語", nil)
 	isError(t, err, desktop.ErrNotResponding)
+	equal(t, "keyboard after a time-out", r.keyboardState(), before)
 }
 
 func TestTypeSpecialText(t *testing.T) {

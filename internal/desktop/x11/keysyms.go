@@ -122,6 +122,15 @@ func (s keysym) equals(inLayout keysym) bool {
 	return false
 }
 
+// qwertyCode returns the keycode of a Latin letter on a US keyboard, or 0.
+func qwertyCode(letter keysym) byte {
+	const firstCode, letters = 24, "qwertyuiop\x00\x00\x00\x00asdfghjkl\x00\x00\x00\x00\x00zxcvbnm"
+	if letter < 'a' || letter > 'z' {
+		return 0
+	}
+	return byte(firstCode + strings.IndexByte(letters, byte(letter)))
+}
+
 func (s keysym) isCharacter() bool  { return s <= unicode.MaxLatin1 || s>>24 == unicodeBase>>24 }
 func (s keysym) isMultimedia() bool { return s>>16 == 0x1008 }
 

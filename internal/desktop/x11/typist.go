@@ -63,20 +63,16 @@ func (k *keyboard) newTypist(ctx context.Context) (*typist, error) {
 	if t.original, err = k.readLocks(); err != nil {
 		return nil, err
 	}
-	reply, err := await(k.conn, keymapCookie)
-	if err != nil {
+	if t.keymap, err = k.awaitKeymap(keymapCookie); err != nil {
 		return nil, err
 	}
-	if t.keymap, err = parseKeymap(reply); err != nil {
-		return nil, err
-	}
-	t.current, t.spares = t.original, t.keymap.spareKeys()
+	t.current, t.loans = t.original, loans{spares: t.keymap.spareKeys(), originals: map[byte][]byte{}}
 	return t, nil
 }
 
 // claimKeyboard puts our device's keymap in force: the server uses that of the
 // device that spoke last. No application receives the release of a key that is up.
-func (k *keyboard) claimKeyboard() { k.fake(xproto.KeyRelease, lowestKeycode) }
+func (c *conn) claimKeyboard() { c.fake(xproto.KeyRelease, lowestKeycode) }
 
 func (t *typist) find(symbol keysym) (stroke, bool) {
 	if s, found := t.borrowed[symbol]; found {
@@ -88,7 +84,7 @@ func (t *typist) find(symbol keysym) (stroke, bool) {
 		s, _ = t.keymap.find(symbol, t.original.group, symbol.levelModifiers())
 		t.strokes[symbol] = s
 	}
-	return s, s.code != 0 && !t.isLent(s.code)
+	return s, s.code != 0 && t.originals[s.code] == nil
 }
 
 // press puts down the key for a symbol that find knows, and the modifiers that it needs.

@@ -4,7 +4,6 @@ package x11
 
 import (
 	"encoding/binary"
-	"errors"
 
 	"github.com/jezek/xgb"
 )
@@ -22,10 +21,14 @@ const (
 // coreKeyboard is the device number 0x100, as its two bytes.
 const coreKeyboardLow, coreKeyboardHigh = 0x00, 0x01
 
-func (c *conn) xkbRequest(request byte, hasReply bool, body ...byte) *xgb.Cookie {
+func (c *conn) sendXKB(cookie *xgb.Cookie, request byte, body []byte) {
 	header := binary.LittleEndian.AppendUint16([]byte{c.x.Extensions["XKEYBOARD"], request}, uint16(1+len(body)/4))
-	cookie := c.x.NewCookie(hasReply, hasReply)
 	c.x.NewRequest(append(header, body...), cookie)
+}
+
+func (c *conn) xkbRequest(request byte, hasReply bool, body ...byte) *xgb.Cookie {
+	cookie := c.x.NewCookie(hasReply, hasReply)
+	c.sendXKB(cookie, request, body)
 	return cookie
 }
 
@@ -64,83 +67,45 @@ func (c *conn) askKeymap() *xgb.Cookie {
 	return c.xkbRequest(xkbGetMap, true, body[:]...)
 }
 
-// setKey replaces one key's symbols. It names the keymap's own device, since
+// rewriteKeys replaces the symbols of some keys, given as the server sends them.
+//
+// It writes every key in one request: Xlib loses a change that arrives while
+// it fetches another range of keys. And it names the keymap's own device, since
 // the core keyboard would pass the change on to every real keyboard.
-func (c *conn) setKey(m *keymap, code byte, wire []byte) {
-	const symbolsOnly = 2
-	body := [32]byte{0: m.device, 2: symbolsOnly, 6: m.minCode, 7: m.maxCode, 10: code, 11: 1}
-	binary.LittleEndian.PutUint16(body[12:], uint16((len(wire)-keyHeaderSize)/4))
-	c.xkbRequest(xkbSetMap, false, append(body[:], wire...)...)
+func (c *conn) rewriteKeys(wires map[byte][]byte) error {
+	c.claimKeyboard()
+	m, err := c.awaitKeymap(c.askKeymap())
+	if err != nil {
+		return err
+	}
+	const symbolsOnly, recomputeActions = 2, 2
+	body := []byte{0: m.device, 2: symbolsOnly, 4: recomputeActions, 6: m.minCode, 7: m.maxCode, 10: m.minCode, 11: byte(len(m.keys)), 31: 0}
+	symbolCount := 0
+	for _, key := range m.keys {
+		wire, changed := wires[key.code]
+		if !changed {
+			wire = key.wire
+		}
+		body = append(body, wire...)
+		symbolCount += (len(wire) - keyHeaderSize) / 4
+	}
+	binary.LittleEndian.PutUint16(body[12:], uint16(symbolCount))
+	request := c.x.NewCookie(true, false)
+	c.sendXKB(request, xkbSetMap, body)
+	return c.check(request)
 }
 
-// parseKeymap reads the reply to askKeymap.
-func parseKeymap(reply []byte) (*keymap, error) {
-	r := reader{rest: reply}
-	header := r.take(40)
-	typeCount, firstKey, keyCount, modifierKeyCount := header[15], int(header[17]), int(header[20]), header[33]
-	types := make([]keyType, typeCount)
-	for i := range types {
-		types[i] = parseKeyType(&r)
-	}
-	m := &keymap{device: header[1], minCode: header[10], maxCode: header[11]}
-	for code := firstKey; code < min(firstKey+keyCount, 256) && !r.truncated; code++ {
-		key, ok := parseKey(&r, types)
-		if !ok {
-			return nil, errBadKeymap
-		}
-		key.code = byte(code)
-		m.keys = append(m.keys, key)
-	}
-	for range modifierKeyCount {
-		pair := r.take(2)
-		if key := m.key(pair[0]); key != nil {
-			key.modifiers = modifiers(pair[1])
-		}
-	}
-	if r.truncated {
-		return nil, errBadKeymap
-	}
-	return m, nil
+// twoLevelKey encodes a key with a plain and a shifted symbol.
+func twoLevelKey(pair [2]keysym) []byte {
+	const twoLevelType = 1
+	wire := binary.LittleEndian.AppendUint32([]byte{twoLevelType, 0, 0, 0, 1, 2, 2, 0}, uint32(pair[0]))
+	return binary.LittleEndian.AppendUint32(wire, uint32(pair[1]))
 }
 
-var errBadKeymap = errors.New(`the X server sent a malformed keymap; load one again with "setxkbmap"`)
-
-func parseKeyType(r *reader) keyType {
-	header := r.take(8)
-	entryCount, hasPreserved := int(header[5]), header[6] != 0
-	t := keyType{considered: modifiers(header[0]), levels: []level{{}}}
-	for range entryCount {
-		if entry := r.take(8); entry[0] != 0 {
-			t.levels = append(t.levels, level{modifiers(entry[1]), int(entry[2])})
-		}
+func (c *conn) awaitKeymap(cookie *xgb.Cookie) (*keymap, error) {
+	reply, err := await(c, cookie)
+	if err != nil {
+		return nil, err
 	}
-	if hasPreserved {
-		r.take(4 * entryCount)
-	}
-	return t
-}
-
-// keyHeaderSize is what comes before a key's symbols.
-const keyHeaderSize = 8
-
-func parseKey(r *reader, types []keyType) (k key, ok bool) {
-	start := r.rest
-	header := r.take(6)
-	k.groupRule = header[4]
-	groupCount, width := int(header[4]&0x0f), int(header[5])
-	symbols := make([]keysym, r.uint16())
-	for i := range symbols {
-		symbols[i] = keysym(r.uint32())
-	}
-	k.wire = start[:len(start)-len(r.rest)]
-	if groupCount > maxGroups || groupCount*width > len(symbols) {
-		return k, false
-	}
-	for group, typeIndex := range header[:groupCount] {
-		if int(typeIndex) >= len(types) {
-			return k, false
-		}
-		k.groups = append(k.groups, keyGroup{&types[typeIndex], symbols[group*width : (group+1)*width]})
-	}
-	return k, true
+	return parseKeymap(reply)
 }
