@@ -19,7 +19,7 @@ const chromiumFlag = "--force-renderer-accessibility"
 func Enable(program string, args []string) (newArgs []string, env desktop.Env) {
 	env = desktop.Env{
 		"NO_AT_BRIDGE=0",                     // GTK 3
-		"GTK_A11Y=",                          // GTK 4; lifts an inherited "none"
+		"GTK_A11Y=atspi",                     // GTK 4; lifts an inherited "none"
 		"QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", // Qt 5 and 6
 		"ACCESSIBILITY_ENABLED=1",            // Chromium and Electron
 		"GNOME_ACCESSIBILITY=1",              // Firefox

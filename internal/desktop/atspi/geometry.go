@@ -121,6 +121,9 @@ func isAnchor(node *desktop.Node) bool { return node.Parent == nil || elementOf(
 
 // measure asks for the extents of node and of what its place depends on.
 func (m *measurer) measure(node *desktop.Node) {
+	if isQtItem(node) {
+		m.measure(node.Parent)
+	}
 	for ; node != nil; node = nearest(node.Parent, isAnchor) {
 		if _, asked := m.extents[node]; asked {
 			return
@@ -138,10 +141,19 @@ func (m *measurer) box(node *desktop.Node) image.Rectangle {
 	if elementOf(node).app.toolkit == chromium && nearest(node, isPage) != nil {
 		return m.extents[node] // Pages are in pixels, unlike the browser around them.
 	}
-	if p, ok := m.place(nearest(node, isAnchor)); ok {
-		return p.apply(m.extents[node])
+	p, ok := m.place(nearest(node, isAnchor))
+	switch {
+	case !ok:
+		return image.Rectangle{}
+	case isQtItem(node):
+		return p.apply(m.extents[node].Intersect(m.extents[node.Parent]))
 	}
-	return image.Rectangle{}
+	return p.apply(m.extents[node])
+}
+
+// isQtItem picks the items of Qt's views, which claim room beyond the view.
+func isQtItem(node *desktop.Node) bool {
+	return node.Parent != nil && elementOf(node).app.toolkit == qt && elementOf(node.Parent).states.has(stateManagesDescendants)
 }
 
 func (m *measurer) place(anchor *desktop.Node) (placement, bool) {

@@ -14,7 +14,7 @@ import (
 func (d *Driver) Reveal(ctx context.Context, node *desktop.Node) error {
 	e := elementOf(node)
 	if isSheet(node.Parent) {
-		return d.Focus(ctx, node) // Calc scrolls only to follow its cursor.
+		return revealSheetCell(ctx, node)
 	}
 	if e.app.toolkit == atk || e.app.toolkit == chromium {
 		const anywhere uint32 = 6
@@ -105,4 +105,50 @@ func scrollTo(ctx context.Context, node *desktop.Node, area, bar *element) error
 	}
 	_, err := ask[any](ctx, b.link, bar.setNumber(min(max(position+along(centre(box))-along(centre(view)), 0), end)))
 	return err
+}
+
+// revealSheetCell uses Calc's scroll bars, which count rows and columns.
+func revealSheetCell(ctx context.Context, cell *desktop.Node) error {
+	area := nearest(cell, func(n *desktop.Node) bool { return n.Role == desktop.RoleScrollArea })
+	if area == nil {
+		return fmt.Errorf("%w: the sheet has no scroll bars", desktop.ErrUnsupported)
+	}
+	row, column := sheetPosition(cell.Name)
+	b := elementOf(cell).app.batch()
+	for _, node := range scrollBars(area) {
+		bar := elementOf(node)
+		// A bar reaches only a little past the data, and grows as it is moved.
+		var approach func(target, reached float64)
+		approach = func(target, reached float64) {
+			get(b, bar.setNumber(target), func(any) {})
+			get(b, bar.property(numeric, "CurrentValue"), func(now float64) {
+				if now < target && now > reached {
+					approach(target, now)
+				}
+			})
+		}
+		get(b, bar.extents(), func(track image.Rectangle) {
+			if track.Dy() > track.Dx() {
+				approach(float64(row), -1)
+			} else {
+				approach(float64(column), -1)
+			}
+		})
+	}
+	return b.run(ctx)
+}
+
+// sheetPosition counts the row and column of an address such as "AB12" from 0.
+func sheetPosition(address string) (row, column int) {
+	for _, c := range address {
+		switch {
+		case c >= 'A' && c <= 'Z':
+			column = column*26 + int(c-'A') + 1
+		case c >= '0' && c <= '9':
+			row = row*10 + int(c-'0')
+		default:
+			return row - 1, column - 1
+		}
+	}
+	return row - 1, column - 1
 }

@@ -74,7 +74,7 @@ doomed = button("Vanish", lambda: doomed.destroy())
 
 tabs = Gtk.Notebook()
 tabs.append_page(button("Front"), Gtk.Label(label="First"))
-tabs.append_page(button("Back"), Gtk.Label(label="Second"))
+tabs.append_page(button("Rear"), Gtk.Label(label="Second"))
 
 tall = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
 tall.add(Gtk.Box(height_request=900))

@@ -72,7 +72,7 @@ doomed = button("Vanish", lambda: doomed.get_parent().remove(doomed))
 
 tabs = Gtk.Notebook()
 tabs.append_page(button("Front"), Gtk.Label(label="First"))
-tabs.append_page(button("Back"), Gtk.Label(label="Second"))
+tabs.append_page(button("Rear"), Gtk.Label(label="Second"))
 
 cells = Gtk.SignalListItemFactory()
 cells.connect("setup", lambda _, row: row.set_child(Gtk.Label()))

@@ -53,7 +53,7 @@ doomed = button("Vanish", lambda: doomed.deleteLater())
 
 tabs = Qt.QTabWidget()
 tabs.addTab(button("Front"), "First")
-tabs.addTab(button("Back"), "Second")
+tabs.addTab(button("Rear"), "Second")
 
 tall = Qt.QScrollArea(maximumHeight=90)
 tall.setWidget(box(Qt.QVBoxLayout(), Qt.QWidget(minimumHeight=900), button("Far")))

@@ -1,0 +1,196 @@
+//go:build linux
+
+package atspi_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/cuscript/cuscript/internal/desktop"
+	"github.com/cuscript/cuscript/internal/desktop/atspi"
+	"github.com/cuscript/cuscript/internal/desktop/desktoptest"
+)
+
+func TestNoBusNamesTheFix(t *testing.T) {
+	for _, env := range []desktop.Env{
+		nil,
+		{"XDG_RUNTIME_DIR=" + t.TempDir()},
+		{"DBUS_SESSION_BUS_ADDRESS=autolaunch:"},
+		{"AT_SPI_BUS_ADDRESS=unix:path=" + t.TempDir() + "/none"},
+	} {
+		var missing *desktop.MissingError
+		if err := atspi.New(env).Check(t.Context()); !errors.As(err, &missing) || missing.Fix == "" {
+			t.Errorf("%q: got %v", env, err)
+		}
+	}
+}
+
+func TestEnable(t *testing.T) {
+	args, env := atspi.Enable("/usr/bin/chromium", []string{"a.html"})
+	if !slices.Equal(args, []string{"--force-renderer-accessibility", "a.html"}) {
+		t.Errorf("Chromium gets %q", args)
+	}
+	if strings.Contains(strings.ToLower(strings.Join(env, " ")), "reader") {
+		t.Errorf("the environment is %q", env)
+	}
+	if args, _ := atspi.Enable("mousepad", nil); len(args) > 0 {
+		t.Errorf("mousepad gets %q", args)
+	}
+}
+
+func TestFrozenAndDeadApps(t *testing.T) {
+	inToolkits(t, []string{"gtk3", "qt"}, func(t *testing.T, toolkit string) {
+		s := newSession(t)
+		s.probe(toolkit, 3)
+		plain, frozen, windows := s.find(desktop.RoleButton, "Plain"), s.app.Process, s.windows()
+		must(t, frozen.Signal(syscall.SIGSTOP))
+		desktoptest.Eventually(t, func() error {
+			ctx, cancel := context.WithTimeout(s.ctx, 200*time.Millisecond)
+			defer cancel()
+			if _, err := s.driver.Tree(ctx, windows, desktop.TreeOptions{}); !errors.Is(err, desktop.ErrNotResponding) {
+				return errors.Join(errors.New("a frozen app was not reported"), err)
+			}
+			return nil
+		})
+		s.probe(toolkit, 3)
+		s.invoke(desktop.RoleButton, "Plain")
+		s.heard("clicked Plain")
+
+		must(t, frozen.Signal(syscall.SIGCONT))
+		_, err := s.driver.Tree(s.ctx, windows, desktop.TreeOptions{})
+		must(t, err)
+
+		must(t, frozen.Kill())
+		s.until(plain, func() bool { return plain.States.Has(desktop.Defunct) })
+		wantError(t, s.driver.Invoke(s.ctx, plain, ""), desktop.ErrGone)
+		_, err = s.driver.Tree(s.ctx, windows, desktop.TreeOptions{})
+		wantError(t, err, desktop.ErrNoTree)
+	})
+}
+
+func TestLongListsAndTheNodeCap(t *testing.T) {
+	inToolkits(t, []string{"gtk3", "qt"}, func(t *testing.T, toolkit string) {
+		s := newSession(t)
+		s.probe(toolkit, 10000)
+		var tree *desktop.Tree
+		read := func(maxNodes int) (names []string) {
+			desktoptest.Eventually(t, func() (err error) {
+				tree, err = s.driver.Tree(s.ctx, s.windows(), desktop.TreeOptions{MaxNodes: maxNodes})
+				return err
+			})
+			for node := range desktop.Walk(tree.Roots...) {
+				names = append(names, node.Name)
+			}
+			return names
+		}
+		if names := read(10); !tree.Cut || len(names) > 10 {
+			t.Errorf("with a cap of 10: cut %v, %d nodes", tree.Cut, len(names))
+		}
+		if names := read(1000); !tree.Cut || !slices.Contains(names, "Note 1") || !slices.Contains(names, "Far") {
+			t.Errorf("with a cap of 1000: cut %v, %q", tree.Cut, names)
+		}
+		for table := range desktop.Walk(tree.Roots...) {
+			if table.Role != desktop.RoleTable {
+				continue
+			}
+			_, err := s.driver.Cell(s.ctx, table, 10000, 0)
+			wantError(t, err, desktop.ErrUnsupported)
+			cell, err := s.driver.Cell(s.ctx, table, 9000, 0)
+			must(t, err)
+			if toolkit == "gtk3" {
+				must(t, s.driver.Reveal(s.ctx, cell))
+				s.until(cell, func() bool { return !cell.Box.Empty() })
+			}
+			must(t, s.driver.Invoke(s.ctx, cell, ""))
+			s.heard("selected Row 9000")
+		}
+		if toolkit == "gtk3" {
+			if names := read(0); tree.Cut || !slices.Contains(names, "Note 9999") {
+				t.Errorf("with no cap: cut %v, %d nodes", tree.Cut, len(names))
+			}
+		}
+	})
+}
+
+func TestCalcShowsOnlyTheCellsInView(t *testing.T) {
+	t.Parallel()
+	s := newSession(t)
+	s.launch("Calc", "soffice", "--calc", "--norestore", "--nologo")
+	sheet := s.find(desktop.RoleTable, "Sheet Sheet1")
+	if n := len(sheet.Children); n < 20 || n > 5000 {
+		t.Errorf("the sheet has %d children", n)
+	}
+	s.find(desktop.RoleMenuItem, "File")
+	first := s.find(desktop.RoleCell, "B2")
+	if again := s.find(desktop.RoleCell, "B2"); again.Key != first.Key {
+		t.Errorf("one cell has the keys %q and %q", first.Key, again.Key)
+	}
+	for name, at := range map[string][2]int{"B2": {1, 1}, "AB5000": {4999, 27}, "C1000000": {999999, 2}} {
+		cell, err := s.driver.Cell(s.ctx, sheet, at[0], at[1])
+		must(t, err)
+		if cell.Name != name {
+			t.Errorf("cell %v is %q, want %q", at, cell.Name, name)
+		}
+	}
+	far, err := s.driver.Cell(s.ctx, sheet, 299, 27)
+	must(t, err)
+	must(t, s.driver.Reveal(s.ctx, far))
+	s.find(desktop.RoleCell, "AB300")
+}
+
+func TestChromiumWithoutAccessibilityHasNoTree(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, "ACCESSIBILITY_ENABLED=0")
+	s.browse()
+	_, err := s.driver.Tree(s.ctx, s.windows(), desktop.TreeOptions{})
+	if !errors.Is(err, desktop.ErrNoTree) || !strings.Contains(err.Error(), "--force-renderer-accessibility") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAppThatRegistersLateAndTwice(t *testing.T) {
+	t.Parallel()
+	s := newSession(t)
+	s.launch("Probe", "/usr/bin/python3", "testdata/twice.py", "3")
+	s.invoke(desktop.RoleButton, "Plain")
+	s.heard("clicked Plain")
+
+	// The same process under another number, as from inside a sandbox.
+	windows := s.windows()
+	windows[0].PID = 0
+	_, err := s.driver.Tree(s.ctx, windows, desktop.TreeOptions{})
+	must(t, err)
+}
+
+func BenchmarkWidgetFactory(b *testing.B) {
+	s := newSession(b)
+	s.launch("", "gtk3-widget-factory")
+	s.find(desktop.RoleRadioButton, "Page 2")
+	windows := s.windows()
+	read := func(b *testing.B, driver *atspi.Driver, details desktop.Detail) {
+		tree, err := driver.Tree(s.ctx, windows, desktop.TreeOptions{})
+		must(b, err)
+		nodes := slices.Collect(desktop.Walk(tree.Roots...))
+		must(b, driver.Describe(s.ctx, windows, nodes, details))
+		b.ReportMetric(float64(len(nodes)), "nodes")
+	}
+	for name, details := range map[string]desktop.Detail{"names": 0, "boxes": desktop.Geometry} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				read(b, s.driver, details)
+			}
+		})
+	}
+	b.Run("cold boxes", func(b *testing.B) {
+		for b.Loop() {
+			driver := atspi.New(s.Env)
+			read(b, driver, desktop.Geometry)
+			driver.Close()
+		}
+	})
+}
