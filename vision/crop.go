@@ -2,6 +2,7 @@ package vision
 
 import (
 	"image"
+	"slices"
 )
 
 // The third step of reading: cut out each line as ink on a clean ground.
@@ -23,12 +24,45 @@ func cropLines(grey plane) []crop {
 		}
 		ink := inkOf(grey.crop(box))
 		eraseUnderline(ink)
-		if tight := inkBounds(ink, ink.bounds()); tight.Dy() >= 5 || tight.Dx() >= 4 && tight.Dx() < 24 {
+		tight := inkBounds(ink, image.Rect(iconWidth(ink), 0, ink.w, ink.h))
+		const leastLetter, longestDash = 5, 24
+		// A dash or a dot has clear ground all round; a scrap of a border does not.
+		isSign := tight.Dx() >= 2 && tight.Dx() < longestDash && tight.In(ink.bounds().Inset(1))
+		if tight.Dy() >= leastLetter || isSign {
 			tight = tight.Inset(-1).Intersect(ink.bounds())
 			crops = append(crops, crop{at: box.Min.Add(tight.Min), ink: ink.crop(tight)})
 		}
 	}
 	return crops
+}
+
+// iconWidth returns where the text starts if a check box, a radio button or the
+// like stands before it, and otherwise 0. Such an icon is square, as tall as
+// the line, and has a symmetrical outline.
+func iconWidth(ink plane) int {
+	const faint, leastSide, leastGap = 20, 12, 3
+	columns := inkRuns(ink.transposed(), faint)
+	if len(columns) < 2 || columns[1].start-columns[0].end < leastGap {
+		return 0
+	}
+	icon := ink.crop(image.Rect(columns[0].start, 0, columns[0].end, ink.h))
+	rows := inkRuns(icon, faint)
+	if len(rows) != 1 || icon.w < leastSide || abs(rows[0].length()-icon.w) > 1 || icon.w < ink.h-5 {
+		return 0
+	}
+	indent := func(y int) int {
+		return slices.IndexFunc(icon.row(y), func(level uint8) bool { return level >= faint })
+	}
+	for i := range rows[0].length() / 2 {
+		top, bottom := rows[0].start+i, rows[0].end-1-i
+		if abs(indent(top)-indent(bottom)) > 2 || icon.row(top)[icon.w-1-indent(top)] < faint/2 && i > 1 {
+			return 0
+		}
+	}
+	if rows[0].length() < inkBounds(ink, image.Rect(columns[0].end, 0, ink.w, ink.h)).Dy()+1 {
+		return 0 // a capital O or H
+	}
+	return columns[0].end
 }
 
 // inkOf turns grey levels into ink, in place. The ground is the median of the

@@ -29,6 +29,16 @@ func (p plane) crop(r image.Rectangle) plane {
 	return part
 }
 
+func (p plane) transposed() plane {
+	turned := newPlane(p.h, p.w)
+	for y := range p.h {
+		for x, level := range p.row(y) {
+			turned.pix[x*p.h+y] = level
+		}
+	}
+	return turned
+}
+
 // halved averages each square of four pixels.
 func (p plane) halved() plane {
 	half := newPlane(p.w/2, p.h/2)

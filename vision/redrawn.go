@@ -16,16 +16,19 @@ type redrawn struct {
 
 var (
 	tileSide = 8
-	// maxShift is in half pixels of the template.
-	maxShiftX, maxShiftY = 5, 3
-	softness             = 1.5
-	allowed              = 0.2
+	// Shifts are in half pixels of the template.
+	maxShiftX, maxShiftY = 7, 3
+	// The radius of the blur, in pixels of the template. Hinting moves strokes up and down most.
+	blurX, blurY = 1.5, 2.0
+	// redrawnShare is the part of the template's contrast by which a pixel may differ.
+	redrawnShare = 0.2
 )
 
 func newRedrawn(t *Template, scale float64) *redrawn {
-	radius := softness * max(1, 1/scale)
+	coarseness := max(1, 1/scale)
 	r := &redrawn{template: t, soft: t.grey.resampled(
-		sampling{count: t.grey.w, step: 1, radius: radius}, sampling{count: t.grey.h, step: 1, radius: radius})}
+		sampling{count: t.grey.w, step: 1, radius: blurX * coarseness},
+		sampling{count: t.grey.h, step: 1, radius: blurY * coarseness})}
 	for y := 0; y == 0 || y+tileSide/2 < t.grey.h; y += tileSide / 2 {
 		for x := 0; x == 0 || x+tileSide/2 < t.grey.w; x += tileSide / 2 {
 			r.tiles = append(r.tiles, image.Rect(x, y, x+tileSide, y+tileSide).Intersect(t.grey.bounds()))
@@ -34,34 +37,14 @@ func newRedrawn(t *Template, scale float64) *redrawn {
 	return r
 }
 
+// score gives 0 as soon as it meets a fault over the limit.
 func (r *redrawn) score(screen *Image, box image.Rectangle, limit float64) float64 {
 	t := r.template
-	step := float64(box.Dx()) / float64(t.grey.w)
-	window := box.Inset(-int(step * float64(maxShiftX+4) / 2)).Intersect(screen.Rect)
-	axis := func(length, pixels, margin, shift int) sampling {
-		step := float64(pixels) / float64(length)
-		return sampling{count: 2*length + 2*shift, step: step / 2, radius: softness * max(1, step),
-			start: float64(margin) + step/4 - float64(shift)*step/2}
-	}
-	seen := greyOf(screen.Sub(window)).resampled(
-		axis(t.grey.w, box.Dx(), box.Min.X-window.Min.X, maxShiftX), axis(t.grey.h, box.Dy(), box.Min.Y-window.Min.Y, maxShiftY))
+	seen := r.sample(screen, box)
+	allowance := 3 + redrawnShare*float64(t.contrast)
 	worst, wrong := 0.0, 0
 	for _, tile := range r.tiles {
-		best := math.MaxInt
-		for dy := range 2*maxShiftY + 1 {
-			for dx := range 2*maxShiftX + 1 {
-				gap := 0
-				for y := tile.Min.Y; y < tile.Max.Y && gap < best; y++ {
-					for x := tile.Min.X; x < tile.Max.X; x++ {
-						if t.opaque(x, y) {
-							gap = max(gap, abs(int(seen.row(2*y + dy)[2*x+dx])-int(r.soft.row(y)[x])))
-						}
-					}
-				}
-				best = min(best, gap)
-			}
-		}
-		fault := float64(best) / (3 + allowed*float64(t.contrast))
+		fault := float64(r.leastGap(seen, tile, int(min(worst, 1)*allowance))) / allowance
 		if fault > limit {
 			return 0
 		}
@@ -70,5 +53,62 @@ func (r *redrawn) score(screen *Image, box image.Rectangle, limit float64) float
 		}
 		worst = max(worst, fault)
 	}
-	return scoreOf(worst, wrong, t.detail)
+	return scoreOf(max(worst, r.colourFault(Resize(screen.Sub(box), t.grey.w, t.grey.h))), wrong, t.detail)
+}
+
+// sample returns the screen around box, blurred, at every half pixel of the template.
+func (r *redrawn) sample(screen *Image, box image.Rectangle) plane {
+	window := box.Inset(-box.Dx() * (maxShiftX + 4) / (2 * r.soft.w)).Intersect(screen.Rect)
+	axis := func(length, pixels, margin, shift int, blur float64) sampling {
+		step := float64(pixels) / float64(length)
+		return sampling{
+			count: 2 * (length + shift), step: step / 2, radius: blur * max(1, step),
+			start: float64(margin) + step/4 - float64(shift)*step/2,
+		}
+	}
+	margin := box.Min.Sub(window.Min)
+	return greyOf(screen.Sub(window)).resampled(
+		axis(r.soft.w, box.Dx(), margin.X, maxShiftX, blurX), axis(r.soft.h, box.Dy(), margin.Y, maxShiftY, blurY))
+}
+
+// leastGap is a tile's worst pixel at its best shift, or at any shift that is good enough.
+func (r *redrawn) leastGap(seen plane, tile image.Rectangle, enough int) int {
+	least := math.MaxInt
+	for i := 0; i <= 2*maxShiftY; i++ {
+		for j := 0; j <= 2*maxShiftX && least > enough; j++ {
+			dx, dy := maxShiftX+outwards(j), maxShiftY+outwards(i)
+			gap := 0
+			for y := tile.Min.Y; y < tile.Max.Y && gap < least; y++ {
+				levels, wanted, opacity := seen.row(2*y + dy)[dx:], r.soft.row(y), r.template.mask.row(y)
+				for x := tile.Min.X; x < tile.Max.X; x++ {
+					gap = max(gap, abs(int(levels[2*x])-int(wanted[x]))&int(opacity[x]))
+				}
+			}
+			least = min(least, gap)
+		}
+	}
+	return least
+}
+
+// outwards counts 0, 1, -1, 2, -2 and so on.
+func outwards(i int) int { return (i + 1) / 2 * (i%2*2 - 1) }
+
+// colourFault compares the mean hue of each tile, and the mean brightness of the whole.
+func (r *redrawn) colourFault(seen *Image) float64 {
+	t := r.template
+	worst, light, pixels := 0, 0, 1
+	for _, tile := range r.tiles {
+		blue, red, count := 0, 0, 1
+		for y := tile.Min.Y; y < tile.Max.Y; y++ {
+			for x := tile.Min.X; x < tile.Max.X; x++ {
+				if t.opaque(x, y) {
+					gap, blueGap, redGap := colourGaps(pixelAt(seen.row(y), x*pixelBytes), pixelAt(t.image.row(y), x*pixelBytes))
+					light, blue, red, count = light+gap, blue+blueGap, red+redGap, count+1
+				}
+			}
+		}
+		worst, pixels = max(worst, max(abs(blue), abs(red))/count), pixels+count
+	}
+	contrast := float64(t.contrast)
+	return max(float64(worst)/(3+0.16*contrast), float64(abs(light)/pixels)/(3+0.06*contrast))
 }

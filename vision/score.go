@@ -34,6 +34,12 @@ func (t *Template) spot(x, y int) (dx, dy int) {
 	return dx, dy
 }
 
+// colourGaps returns how much brighter p is than q and, that aside, how much bluer and redder.
+func colourGaps(p, q uint32) (light, blue, red int) {
+	light = brightness(p) - brightness(q)
+	return light, int(p&0xff) - int(q&0xff) - light, int(p>>16&0xff) - int(q>>16&0xff) - light
+}
+
 // blockFault is the worst fault in one block, with the template's corner at a point of the screen.
 func (t *Template) blockFault(screen *Image, at image.Point, blockX, blockY int) float64 {
 	left, top := blockX*block, blockY*block
@@ -41,7 +47,7 @@ func (t *Template) blockFault(screen *Image, at image.Point, blockX, blockY int)
 	w, h := min(block+1, t.grey.w-left), min(block+1, t.grey.h-top)
 	var gaps [block + 1][block + 1]int
 	var blue, red, count int
-	var changed uint32
+	changed := false
 	for y := range h {
 		seen, wanted := screen.Pix[screen.offset(at.X+left, at.Y+top+y):], t.image.row(top + y)[left*pixelBytes:]
 		for x, opacity := range t.mask.row(top + y)[left:][:w] {
@@ -50,14 +56,12 @@ func (t *Template) blockFault(screen *Image, at image.Point, blockX, blockY int)
 			if opacity == 0 || (p^q)<<8 == 0 {
 				continue
 			}
-			changed = 1
-			gap := brightness(p) - brightness(q)
-			gaps[y][x] = gap
-			blue += int(p&0xff) - int(q&0xff) - gap
-			red += int(p>>16&0xff) - int(q>>16&0xff) - gap
+			changed = true
+			gap, blueGap, redGap := colourGaps(p, q)
+			gaps[y][x], blue, red = gap, blue+blueGap, red+redGap
 		}
 	}
-	if changed == 0 {
+	if !changed {
 		return 0
 	}
 	// JPEG blurs colour more than brightness, so colour is averaged over the

@@ -5,22 +5,50 @@ import (
 	"image"
 )
 
-// The last step of reading: show each crop to Tesseract as it likes to see text.
+// The last step of reading: show each crop to Tesseract as it likes to see
+// text, large and black on white with a margin.
 
-// view says how ink is drawn for Tesseract, which scales every line to 36 or 48 pixels high.
-type view struct {
-	inkHeight int
-	margin    image.Point
+var lineHeight, sideMargin, topMargin = 36, 10, 6
+
+// readInk returns the words of each crop, in its own coordinates.
+func readInk(ctx context.Context, r *recogniser, language string, inks []plane) ([][]Span, error) {
+	const signConfidence = 0.9
+	readings := make([][]Span, len(inks))
+	var lines []plane
+	var sources []int
+	for i, ink := range inks {
+		if sign := signOf(ink); sign != "" {
+			readings[i] = []Span{{Text: sign, Box: inkBounds(ink, ink.bounds()), Confidence: signConfidence}}
+			continue
+		}
+		if isLoneGlyph(ink) {
+			ink = repeated(ink)
+		}
+		lines, sources = append(lines, printed(ink)), append(sources, i)
+	}
+	if len(lines) == 0 {
+		return readings, nil
+	}
+	results, err := r.recognise(ctx, language, lines)
+	if err != nil {
+		return nil, err
+	}
+	for j, i := range sources {
+		if isLoneGlyph(inks[i]) {
+			readings[i] = glyphOf(results[j], inks[i])
+		} else {
+			readings[i] = placeWords(results[j], lines[j], inks[i])
+		}
+	}
+	return readings, nil
 }
 
-var mainView = view{inkHeight: 36, margin: image.Pt(10, 6)}
-
-func (v view) draw(ink plane) plane {
+func printed(ink plane) plane {
 	const maxWidth = 30000 // Tesseract's coordinates are 16-bit
-	large := ink.resized(min(maxWidth, max(1, ink.w*v.inkHeight/ink.h)), v.inkHeight)
-	line := newPlane(large.w+2*v.margin.X, large.h+2*v.margin.Y)
+	large := ink.resized(min(maxWidth, max(1, ink.w*lineHeight/ink.h)), lineHeight)
+	line := newPlane(large.w+2*sideMargin, large.h+2*topMargin)
 	for y := range large.h {
-		copy(line.row(y + v.margin.Y)[v.margin.X:], large.row(y))
+		copy(line.row(y + topMargin)[sideMargin:], large.row(y))
 	}
 	for i, level := range line.pix {
 		line.pix[i] = ^level
@@ -28,29 +56,15 @@ func (v view) draw(ink plane) plane {
 	return line
 }
 
-// readInk returns the words of each crop, in its own coordinates.
-func readInk(ctx context.Context, r *recogniser, language string, inks []plane) ([][]Span, error) {
-	if len(inks) == 0 {
-		return nil, nil
-	}
-	lines := make([]plane, len(inks))
-	for i, ink := range inks {
-		lines[i] = mainView.draw(ink)
-	}
-	readings, err := r.recognise(ctx, language, lines)
-	if err != nil {
-		return nil, err
-	}
-	for i, words := range readings {
-		var kept []Span
-		for _, w := range words {
-			toInk := func(x int) int { return (x - mainView.margin.X) * inks[i].w / (lines[i].w - 2*mainView.margin.X) }
-			w.Box = inkBounds(inks[i], image.Rect(toInk(w.Box.Min.X), 0, toInk(w.Box.Max.X)+1, inks[i].h))
-			if w.Text != "" && !w.Box.Empty() {
-				kept = append(kept, w)
-			}
+// placeWords moves boxes from the printed line back to its ink, and fits them to it.
+func placeWords(words []Span, line, ink plane) []Span {
+	toInk := func(x int) int { return (x - sideMargin) * ink.w / (line.w - 2*sideMargin) }
+	var placed []Span
+	for _, w := range words {
+		w.Box = inkBounds(ink, image.Rect(toInk(w.Box.Min.X), 0, toInk(w.Box.Max.X)+1, ink.h))
+		if w.Text != "" && !w.Box.Empty() {
+			placed = append(placed, w)
 		}
-		readings[i] = kept
 	}
-	return readings, nil
+	return placed
 }

@@ -1,0 +1,183 @@
+package vision
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/gif"
+	"image/jpeg"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"golang.org/x/image/bmp"
+)
+
+func jpegOf(m *Image) []byte {
+	var file bytes.Buffer
+	must(0, jpeg.Encode(&file, m.atOrigin(), nil))
+	return file.Bytes()
+}
+
+func TestLookAlikesAreRefused(t *testing.T) {
+	for i := range 16 {
+		screen, box := screenshot("buttons-1"), button(i%4, i/4)
+		template := TemplateOf(screen.Sub(box))
+		if found, _ := find(t, template, screen, MatchOptions{}); !slices.Equal(found, []Match{{1, 1, box}}) {
+			t.Errorf("%v: found %v", box, found)
+		}
+		screen.Blank(box)
+		if found, best := find(t, template, screen, MatchOptions{}); len(found) > 0 || best.Box.Min.Y != box.Min.Y || best.Score <= 0 {
+			t.Errorf("%v, absent: found %v, best %v", box, found, best)
+		}
+	}
+}
+
+func TestColoursAndStatesAreToldApart(t *testing.T) {
+	small := image.Rect(0, 0, 20, 20)
+	for name, pair := range map[string][2]*Image{
+		"equal brightness": {label("Go", white, rgb(200, 60, 60)), label("Go", white, rgb(30, 146, 60))},
+		"greyed":           {label("Go", black, white), label("Go", rgb(140, 140, 140), white)},
+		"flat":             {filled(small, rgb(248, 248, 248)), filled(small, white)},
+	} {
+		for _, scale := range []int{1, 2} {
+			screen := filled(image.Rect(0, 0, 400, 100), rgb(0, 0, 90))
+			screen.Paste(moved(Resize(pair[1], scale*pair[1].Rect.Dx(), scale*pair[1].Rect.Dy()), image.Pt(11, 13)))
+			if found, _ := find(t, TemplateOf(pair[0]), screen, MatchOptions{}); len(found) > 0 {
+				t.Errorf("%s at %d: found %v", name, scale, found)
+			}
+		}
+	}
+}
+
+func TestRedrawnAtOtherScales(t *testing.T) {
+	for _, scale := range []float64{1.25, 1.5, 2} {
+		for column := range 8 {
+			box := button(column, 0)
+			template, screen := TemplateOf(screenshot("buttons-1").Sub(box)), screenshot(fmt.Sprint("buttons-", scale))
+			found, best := find(t, template, screen, MatchOptions{})
+			if len(found) != 1 || best.Scale != scale || !centre(best.Box).Mul(4).Div(int(4*scale)).In(box) {
+				t.Errorf("%v at %v: found %v, best %v", box, scale, found, best)
+			}
+			screen.Blank(best.Box)
+			if found, _ := find(t, template, screen, MatchOptions{}); len(found) > 0 {
+				t.Errorf("%v at %v, absent: found %v", box, scale, found)
+			}
+		}
+	}
+}
+
+func TestTemplateFormats(t *testing.T) {
+	screen, box := screenshot("buttons-1"), button(4, 2)
+	crop := screen.Sub(box).atOrigin()
+	as := func(m draw.Image) []byte {
+		draw.Draw(m, crop.Rect, crop, image.Point{}, draw.Src)
+		return pngOf(m)
+	}
+	var bmpFile, gifFile bytes.Buffer
+	must(0, bmp.Encode(&bmpFile, crop))
+	must(0, gif.Encode(&gifFile, crop, nil))
+	for name, file := range map[string][]byte{
+		"jpeg": jpegOf(crop), "bmp": bmpFile.Bytes(), "gif": gifFile.Bytes(),
+		"grey": as(image.NewGray(crop.Rect)), "16-bit": as(image.NewRGBA64(crop.Rect)),
+	} {
+		if found, best := find(t, must(NewTemplate(file)), screen, MatchOptions{}); len(found) != 1 || best.Box != box {
+			t.Errorf("%s: found %v, best %v", name, found, best)
+		}
+	}
+}
+
+func TestTransparency(t *testing.T) {
+	cross := image.NewNRGBA(image.Rect(0, 0, 21, 21))
+	if _, err := NewTemplate(pngOf(cross)); err == nil {
+		t.Error("a wholly transparent template was accepted")
+	}
+	for i := range 21 {
+		cross.Set(i, 10, black)
+		cross.Set(10, i, black)
+	}
+	for _, ground := range []color.RGBA{white, rgb(0, 120, 200), black} {
+		screen := filled(image.Rect(-50, -50, 50, 50), ground)
+		screen.Blank(image.Rect(-7, 13, 14, 14))
+		screen.Blank(image.Rect(3, 3, 4, 24))
+		found, best := find(t, must(NewTemplate(pngOf(cross))), screen, MatchOptions{})
+		if visible := ground != black; visible != (len(found) == 1 && best.Box.Min == image.Pt(-7, 3)) || !visible && len(found) > 0 {
+			t.Errorf("on %v: found %v", ground, found)
+		}
+	}
+}
+
+func TestFlatTemplateTilesItsArea(t *testing.T) {
+	template, screen := TemplateOf(NewImage(image.Rect(0, 0, 10, 10))), NewImage(image.Rect(0, 0, 45, 32))
+	for limit, want := range map[int]int{0: 12, 2: 2} {
+		if found, _ := find(t, template, screen, MatchOptions{Limit: limit}); len(found) != want {
+			t.Errorf("limit %d: %d matches, want %d", limit, len(found), want)
+		}
+	}
+}
+
+func TestFindErrors(t *testing.T) {
+	m := noise(image.Rect(0, 0, 30, 30), 1)
+	if _, _, err := TemplateOf(m).Find(t.Context(), m.Sub(image.Rect(0, 0, 30, 29)), MatchOptions{}); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("got %v", err)
+	}
+	for _, o := range []MatchOptions{{Threshold: 2}, {Limit: -1}, {Scales: []float64{0}}} {
+		if _, _, err := TemplateOf(m).Find(t.Context(), m, o); err == nil {
+			t.Errorf("%v was accepted", o)
+		}
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, _, err := TemplateOf(m).Find(ctx, m, MatchOptions{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAgreesWithExhaustiveSearch(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	crop := func(m *Image, w, h int) *Image {
+		corner := m.Rect.Min.Add(image.Pt(random.IntN(m.Rect.Dx()-w+1), random.IntN(m.Rect.Dy()-h+1)))
+		return m.Sub(image.Rect(0, 0, w, h).Add(corner))
+	}
+	sides := []int{1, 3, 8, 9, 14, 23, 40, 70}
+	screens := []*Image{screenshot("galculator"), screenshot("labels")}
+	for i := range 80 {
+		screen := crop(screens[i%2], 140, 110).atOrigin()
+		part := crop(screen, sides[2+random.IntN(6)], sides[random.IntN(8)])
+		template := TemplateOf(part)
+		if i%3 == 0 {
+			template = must(NewTemplate(jpegOf(part)))
+		}
+		var places []Match
+		for y := 0; y+template.grey.h <= 110; y++ {
+			for x := 0; x+template.grey.w <= 140; x++ {
+				if score, _ := template.scoreAt(screen, image.Pt(x, y), 1); score > 0 {
+					places = append(places, Match{score, 1, template.image.Rect.Add(image.Pt(x, y))})
+				}
+			}
+		}
+		slices.SortStableFunc(places, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
+		o := MatchOptions{Threshold: DefaultThreshold, Scales: []float64{1}, Limit: 1 + i%5}
+		found, _ := find(t, template, screen, o)
+		if want := template.withoutTwins(places, o); !slices.Equal(found, want) {
+			t.Errorf("case %d, %v: got %v, want %v", i, part.Rect, found, want)
+		}
+	}
+}
+
+func TestAnySizeAndScaleGivesAPlaceInside(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	for i := range 300 {
+		template := TemplateOf(noise(image.Rect(0, 0, 1+random.IntN(40), 1+random.IntN(40)), byte(i)))
+		scale := []float64{0.1, 0.5, 1, 1.25, 3}[i%5]
+		screen := noise(image.Rectangle{Min: image.Pt(-random.IntN(9), -random.IntN(9)), Max: template.sizeAt(scale)}, 0)
+		if _, best := find(t, template, screen, MatchOptions{Scales: []float64{scale}, Threshold: 0.5}); best.Box.Empty() || !best.Box.In(screen.Rect) {
+			t.Errorf("%v at %v in %v: %v", template.Size(), scale, screen.Rect, best)
+		}
+	}
+}
