@@ -127,6 +127,9 @@ func readLabel(b *batch, node *desktop.Node) {
 			return
 		}
 		get(b, related[labelledBy][0].property(accessible, "Name"), func(name string) {
+			if e.app.toolkit == gtk4 && isGTK4StandIn(name, desktop.RoleLabel) {
+				name = ""
+			}
 			label = cmp.Or(name, node.Name) // A page's label is nameless, but names its field.
 			answered()
 		})

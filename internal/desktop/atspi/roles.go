@@ -30,6 +30,8 @@ func roleOf(node *desktop.Node) (role desktop.Role, nativeName string) {
 	case e.role == nativeMenu && (parent == nativeMenuBar || parent == nativeMenu) && e.app.toolkit == atk:
 		// GTK 3 has one node for an item and the menu that it opens.
 		return desktop.RoleMenuItem, known.name
+	case known.role == desktop.RoleWindow && node.Parent != nil && e.app.toolkit == qt:
+		return desktop.RoleGroup, known.name // a QFrame
 	case e.role == nativeAlert && node.Parent == nil:
 		return desktop.RoleDialog, known.name
 	case e.role == nativeParagraph && e.states.has(stateEditable):

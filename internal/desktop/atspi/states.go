@@ -84,6 +84,8 @@ func isScrolledAway(node *desktop.Node) bool {
 		return false
 	case parentRole(node) == nativeTab && !node.Parent.States.Has(desktop.Selected):
 		return false
+	case elementOf(node).role == nativeViewport: // It takes itself for scrolled away.
+		return true
 	}
 	return nearest(node.Parent, func(n *desktop.Node) bool {
 		e := elementOf(n)
