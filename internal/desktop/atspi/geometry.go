@@ -92,7 +92,7 @@ func pairWindows(roots []*desktop.Node, extents map[*desktop.Node]image.Rectangl
 		for _, window := range windows {
 			_, misfit := fit(e.app.toolkit, extents[root], window)
 			switch {
-			case !e.states.has(stateShowing) && window.Showing:
+			case !e.isShowingRoot() && window.Showing:
 			case e.name == window.Title && e.name != "":
 				pairs = append(pairs, pair{root, window, min(misfit, untitled-1)})
 			case misfit <= closeFit, e.app.toolkit != chromium && window.Kind != desktop.Popup && len(roots) == 1:

@@ -117,25 +117,41 @@ func revealSheetCell(ctx context.Context, cell *desktop.Node) error {
 	b := elementOf(cell).app.batch()
 	for _, node := range scrollBars(area) {
 		bar := elementOf(node)
-		// A bar reaches only a little past the data, and grows as it is moved.
-		var approach func(target, reached float64)
-		approach = func(target, reached float64) {
-			get(b, bar.setNumber(target), func(any) {})
-			get(b, bar.property(numeric, "CurrentValue"), func(now float64) {
-				if now < target && now > reached {
-					approach(target, now)
-				}
-			})
-		}
 		get(b, bar.extents(), func(track image.Rectangle) {
+			target := float64(column)
 			if track.Dy() > track.Dx() {
-				approach(float64(row), -1)
-			} else {
-				approach(float64(column), -1)
+				target = float64(row)
 			}
+			// Going past the target and then back leaves it on the page in view.
+			turnPages(b, bar, pageForward, func(at float64) bool { return at < target }, func() {
+				turnPages(b, bar, pageBack, func(at float64) bool { return at > target }, func() {})
+			})
 		})
 	}
 	return b.run(ctx)
+}
+
+// The actions of LibreOffice's scroll bars, which ignore a new value.
+const (
+	pageBack    int32 = 2
+	pageForward int32 = 3
+)
+
+// turnPages repeats an action while the bar moves and its position passes more.
+func turnPages(b *batch, bar *element, turn int32, more func(at float64) bool, done func()) {
+	last := -1.0
+	var look func()
+	look = func() {
+		get(b, bar.property(numeric, "CurrentValue"), func(at float64) {
+			if at == last || !more(at) {
+				done()
+				return
+			}
+			last = at
+			get(b, bar.call(action, "DoAction", turn), func(bool) { look() })
+		})
+	}
+	look()
 }
 
 // sheetPosition counts the row and column of an address such as "AB12" from 0.

@@ -67,13 +67,18 @@ func isShowing(node *desktop.Node) bool {
 	case e.states.has(stateShowing):
 		return true
 	case node.Parent == nil:
-		return false
+		return e.isShowingRoot()
 	case e.app.toolkit == qt:
 		return node.Role == desktop.RoleCell // Those out of view are called invisible.
 	case e.app.toolkit == atk:
 		return (e.states.has(stateVisible) || node.Role == desktop.RoleCell) && isScrolledAway(node)
 	}
 	return e.states.has(stateVisible)
+}
+
+// isShowingRoot allows for GTK 4, which never calls a dialog showing.
+func (e *element) isShowingRoot() bool {
+	return e.states.has(stateShowing) || e.app.toolkit == gtk4 && e.states.has(stateVisible)
 }
 
 // isScrolledAway tells apart the reasons for which GTK 3 calls a control
@@ -110,6 +115,12 @@ func findHiddenPages(b *batch, tab *desktop.Node, hide func(object)) {
 	get(b, e.call(accessible, "GetRelationSet"), func(related relations) {
 		for _, page := range related[controllerFor] {
 			hide(page)
+			// GTK 4.8 leaves the page out of the tree, and puts its content there.
+			get(b, page.call(accessible, "GetChildren"), func(content []object) {
+				for _, o := range content {
+					hide(o)
+				}
+			})
 		}
 	})
 }

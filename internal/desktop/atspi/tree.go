@@ -194,6 +194,7 @@ func (r *reader) enter(node *desktop.Node) {
 	}
 	findHiddenPages(r.batch, node, func(page object) { r.hiddenPages[page] = true })
 	switch it := r.known[e.object]; {
+	case isSheet(node.Parent): // Cells are many, and have no children.
 	case e.states.has(stateManagesDescendants) || node.Role == desktop.RoleTable:
 		r.countChildren(node)
 	case it.knowsChildren():

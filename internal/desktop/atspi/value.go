@@ -122,8 +122,9 @@ func (e *element) changeNumber(ctx context.Context, value string) error {
 	if err != nil || math.IsNaN(number) {
 		return fmt.Errorf("%w: it takes a number, not %q", desktop.ErrUnsupported, value)
 	}
-	var least, most float64
+	var least, most, before float64
 	b := e.app.batch()
+	store(b, e.property(numeric, "CurrentValue"), &before)
 	store(b, e.property(numeric, "MinimumValue"), &least)
 	store(b, e.property(numeric, "MaximumValue"), &most)
 	if err := b.run(ctx); err != nil {
@@ -132,7 +133,15 @@ func (e *element) changeNumber(ctx context.Context, value string) error {
 	if least < most && (number < least || number > most) {
 		return fmt.Errorf("%w: it takes a number from %g to %g", desktop.ErrUnsupported, least, most)
 	}
-	return e.perform(ctx, e.setNumber(number))
+	if err := e.perform(ctx, e.setNumber(number)); err != nil || e.app.toolkit == chromium {
+		return err // Chromium's page takes the number later.
+	}
+	// LibreOffice accepts a number and ignores it.
+	after, err := ask[float64](ctx, e.app.link(), e.property(numeric, "CurrentValue"))
+	if err == nil && after == before && after != number {
+		return fmt.Errorf("%w: it stayed at %g; use fill", desktop.ErrUnsupported, after)
+	}
+	return err
 }
 
 // choose picks a combo box's item without opening its list.
