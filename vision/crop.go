@@ -28,7 +28,7 @@ func cropLines(grey plane) []crop {
 		const leastLetter, longestDash = 5, 24
 		// A dash or a dot has clear ground all round; a scrap of a border does not.
 		isSign := tight.Dx() >= 2 && tight.Dx() < longestDash && tight.In(ink.bounds().Inset(1))
-		if tight.Dy() >= leastLetter || isSign {
+		if (tight.Dy() >= leastLetter || isSign) && !isBar(ink) {
 			tight = tight.Inset(-1).Intersect(ink.bounds())
 			crops = append(crops, crop{at: box.Min.Add(tight.Min), ink: ink.crop(tight)})
 		}

@@ -12,6 +12,7 @@ import (
 	_ "image/jpeg"
 	_ "image/png"
 
+	// So does each of these.
 	_ "golang.org/x/image/bmp"
 	_ "golang.org/x/image/webp"
 )

@@ -23,7 +23,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// screenshot loads galculator, or a page of controls that Chromium drew.
+// screenshot loads a calculator, or a page of controls that Chromium drew.
 func screenshot(name string) *Image {
 	return must(Decode(must(os.ReadFile(filepath.Join("testdata", name+".png")))))
 }

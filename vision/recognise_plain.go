@@ -27,7 +27,7 @@ type recogniser struct {
 // startCost is how wide a line takes as long to read as the program takes to start.
 const startCost = 4000
 
-// recognise returns the words of each line, using up to so many cores.
+// recognise returns the words of each line.
 func (r *recogniser) recognise(ctx context.Context, language string, lines []plane) ([][]Span, error) {
 	width := 0
 	for _, line := range lines {

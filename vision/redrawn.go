@@ -3,6 +3,7 @@ package vision
 import (
 	"image"
 	"math"
+	"slices"
 )
 
 // redrawn scores a template against the same thing drawn at another scale. That
@@ -11,29 +12,45 @@ import (
 type redrawn struct {
 	template *Template
 	soft     plane
-	tiles    []image.Rectangle
+	// sure masks out the rim, where blur mixes in whatever lies around the template.
+	sure  plane
+	tiles []image.Rectangle
 }
 
-var (
+const (
 	tileSide = 8
 	// Shifts are in half pixels of the template.
 	maxShiftX, maxShiftY = 7, 3
 	// The radius of the blur, in pixels of the template. Hinting moves strokes up and down most.
-	blurX, blurY = 1.5, 2.0
-	// redrawnShare is the part of the template's contrast by which a pixel may differ.
-	redrawnShare = 0.2
+	blurX, blurY = 1.5, 2.5
+	// A pixel may differ by these shares of the contrast around its tile and in the whole template.
+	nearShare, wholeShare = 0.21, 0.04
 )
 
 func newRedrawn(t *Template, scale float64) *redrawn {
 	coarseness := max(1, 1/scale)
-	r := &redrawn{template: t, soft: t.grey.resampled(
-		sampling{count: t.grey.w, step: 1, radius: blurX * coarseness},
-		sampling{count: t.grey.h, step: 1, radius: blurY * coarseness})}
+	across := sampling{count: t.grey.w, step: 1, radius: blurX * coarseness}
+	down := sampling{count: t.grey.h, step: 1, radius: blurY * coarseness}
+	r := &redrawn{template: t, soft: t.grey.resampled(across, down), sure: t.mask.resampled(across, down)}
+	inner := t.grey.bounds().Inset(min(2, t.grey.w/8, t.grey.h/8))
+	for i, opacity := range r.sure.pix {
+		if opacity < 0xff || !image.Pt(i%r.sure.w, i/r.sure.w).In(inner) {
+			r.sure.pix[i] = 0
+		}
+	}
+	if countOpaque(r.sure) == 0 {
+		r.sure = t.mask
+	}
 	for y := 0; y == 0 || y+tileSide/2 < t.grey.h; y += tileSide / 2 {
 		for x := 0; x == 0 || x+tileSide/2 < t.grey.w; x += tileSide / 2 {
 			r.tiles = append(r.tiles, image.Rect(x, y, x+tileSide, y+tileSide).Intersect(t.grey.bounds()))
 		}
 	}
+	// The middle, where a label is, tells soonest that a place is wrong.
+	offCentre := func(tile image.Rectangle) int {
+		return abs(tile.Min.X+tile.Max.X-t.grey.w) + 4*abs(tile.Min.Y+tile.Max.Y-t.grey.h)
+	}
+	slices.SortStableFunc(r.tiles, func(a, b image.Rectangle) int { return offCentre(a) - offCentre(b) })
 	return r
 }
 
@@ -41,9 +58,9 @@ func newRedrawn(t *Template, scale float64) *redrawn {
 func (r *redrawn) score(screen *Image, box image.Rectangle, limit float64) float64 {
 	t := r.template
 	seen := r.sample(screen, box)
-	allowance := 3 + redrawnShare*float64(t.contrast)
 	worst, wrong := 0.0, 0
 	for _, tile := range r.tiles {
+		allowance := r.allowance(tile)
 		fault := float64(r.leastGap(seen, tile, int(min(worst, 1)*allowance))) / allowance
 		if fault > limit {
 			return 0
@@ -54,6 +71,16 @@ func (r *redrawn) score(screen *Image, box image.Rectangle, limit float64) float
 		worst = max(worst, fault)
 	}
 	return scoreOf(max(worst, r.colourFault(Resize(screen.Sub(box), t.grey.w, t.grey.h))), wrong, t.detail)
+}
+
+func (r *redrawn) allowance(tile image.Rectangle) float64 {
+	around := tile.Inset(-tileSide / 4).Intersect(r.soft.bounds())
+	darkest, lightest := uint8(0xff), uint8(0)
+	for y := around.Min.Y; y < around.Max.Y; y++ {
+		row := r.soft.row(y)[around.Min.X:around.Max.X]
+		darkest, lightest = min(darkest, slices.Min(row)), max(lightest, slices.Max(row))
+	}
+	return 2 + nearShare*float64(lightest-darkest) + wholeShare*float64(r.template.contrast)
 }
 
 // sample returns the screen around box, blurred, at every half pixel of the template.
@@ -79,7 +106,7 @@ func (r *redrawn) leastGap(seen plane, tile image.Rectangle, enough int) int {
 			dx, dy := maxShiftX+outwards(j), maxShiftY+outwards(i)
 			gap := 0
 			for y := tile.Min.Y; y < tile.Max.Y && gap < least; y++ {
-				levels, wanted, opacity := seen.row(2*y + dy)[dx:], r.soft.row(y), r.template.mask.row(y)
+				levels, wanted, opacity := seen.row(2*y + dy)[dx:], r.soft.row(y), r.sure.row(y)
 				for x := tile.Min.X; x < tile.Max.X; x++ {
 					gap = max(gap, abs(int(levels[2*x])-int(wanted[x]))&int(opacity[x]))
 				}

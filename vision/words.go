@@ -8,23 +8,24 @@ import (
 // The last step of reading: show each crop to Tesseract as it likes to see
 // text, large and black on white with a margin.
 
-var lineHeight, sideMargin, topMargin = 36, 10, 6
+const lineHeight, sideMargin, topMargin = 36, 6, 6
 
 // readInk returns the words of each crop, in its own coordinates.
 func readInk(ctx context.Context, r *recogniser, language string, inks []plane) ([][]Span, error) {
 	const signConfidence = 0.9
 	readings := make([][]Span, len(inks))
 	var lines []plane
-	var sources []int
+	firstLine := map[int]int{} // of each ink that Tesseract is to read
 	for i, ink := range inks {
 		if sign := signOf(ink); sign != "" {
 			readings[i] = []Span{{Text: sign, Box: inkBounds(ink, ink.bounds()), Confidence: signConfidence}}
 			continue
 		}
+		firstLine[i] = len(lines)
+		lines = append(lines, printed(ink))
 		if isLoneGlyph(ink) {
-			ink = repeated(ink)
+			lines = append(lines, printed(repeated(ink)))
 		}
-		lines, sources = append(lines, printed(ink)), append(sources, i)
 	}
 	if len(lines) == 0 {
 		return readings, nil
@@ -33,9 +34,9 @@ func readInk(ctx context.Context, r *recogniser, language string, inks []plane) 
 	if err != nil {
 		return nil, err
 	}
-	for j, i := range sources {
+	for i, j := range firstLine {
 		if isLoneGlyph(inks[i]) {
-			readings[i] = glyphOf(results[j], inks[i])
+			readings[i] = glyphOf(results[j], results[j+1], inks[i])
 		} else {
 			readings[i] = placeWords(results[j], lines[j], inks[i])
 		}
