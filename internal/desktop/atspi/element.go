@@ -58,7 +58,18 @@ func checkSize(b *batch, node *desktop.Node, done func()) {
 		done()
 		return
 	}
-	get(b, e.extents(), func(box image.Rectangle) { e.collapsed = box.Empty(); done() })
+	try(b, e.extents(), func(box image.Rectangle, err error) {
+		if e.collapsed = err == nil && box.Empty(); box.Empty() || e.app.toolkit != gtk4 || node.Parent == nil {
+			done()
+			return
+		}
+		// A GTK 4 page that was once in front keeps its size, but contains no point.
+		at := centre(box)
+		try(b, e.call(component, "Contains", int32(at.X), int32(at.Y), windowCoordinates), func(inside bool, err error) {
+			e.collapsed = err == nil && !inside
+			done()
+		})
+	})
 }
 
 // translate fills in a node's basics from its element. Its parent comes first.

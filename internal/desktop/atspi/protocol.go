@@ -26,8 +26,7 @@ const (
 	screenCoordinates uint32 = 0
 	windowCoordinates uint32 = 1
 
-	labelledBy    uint32 = 2
-	controllerFor uint32 = 3
+	labelledBy uint32 = 2
 )
 
 var (

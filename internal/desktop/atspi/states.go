@@ -104,23 +104,3 @@ func claimsToShowWhenHidden(node *desktop.Node) bool {
 	e := elementOf(node)
 	return e.app.toolkit == gtk4 || e.role == nativeMenuBar || e.app.toolkit == qt && parentRole(node) == nativeComboBox
 }
-
-// findHiddenPages calls hide with the pages of a GTK 4 tab that is not
-// selected. Once shown they keep their size, so nothing else tells.
-func findHiddenPages(b *batch, tab *desktop.Node, hide func(object)) {
-	e := elementOf(tab)
-	if e.app.toolkit != gtk4 || tab.Role != desktop.RoleTab || e.states.has(stateSelected) {
-		return
-	}
-	get(b, e.call(accessible, "GetRelationSet"), func(related relations) {
-		for _, page := range related[controllerFor] {
-			hide(page)
-			// GTK 4.8 leaves the page out of the tree, and puts its content there.
-			get(b, page.call(accessible, "GetChildren"), func(content []object) {
-				for _, o := range content {
-					hide(o)
-				}
-			})
-		}
-	})
-}

@@ -48,8 +48,7 @@ type reader struct {
 	tree    desktop.Tree
 	count   int
 	// seen keeps out a control that has two parents, and cycles.
-	seen        map[object]bool
-	hiddenPages map[object]bool
+	seen map[object]bool
 	// needsBus is set on meeting a control that the app's own socket cannot reach.
 	needsBus bool
 	// longLists are read last, so that they cannot crowd other controls out.
@@ -60,7 +59,7 @@ func newReader(a *app, options desktop.TreeOptions) *reader {
 	if options.MaxNodes <= 0 {
 		options.MaxNodes = math.MaxInt
 	}
-	return &reader{app: a, batch: a.batch(), options: options, seen: map[object]bool{}, hiddenPages: map[object]bool{}}
+	return &reader{app: a, batch: a.batch(), options: options, seen: map[object]bool{}}
 }
 
 func (r *reader) readApp(ctx context.Context, windows []desktop.Window) (err error) {
@@ -118,11 +117,17 @@ func (r *reader) readRoots(ctx context.Context, windows []desktop.Window) (main,
 		return nil, nil, err
 	}
 	windowOf := pairWindows(roots, extents, windows)
+	// Chromium calls its closed popups showing. Elsewhere a root without a window
+	// has only just appeared, and must wait if its place depends on that window.
+	needsWindow := r.app.toolkit == chromium || r.app.toolkit == gtk4
+	for root, window := range windowOf {
+		p, _ := fit(r.app.toolkit, extents[root], window)
+		needsWindow = needsWindow || p.scale != 1
+	}
 	for _, root := range roots {
 		window, paired := windowOf[root]
 		root.Window = window.ID
-		// Chromium calls its closed popups showing.
-		elementOf(root).collapsed = !paired && r.app.toolkit == chromium
+		elementOf(root).collapsed = !paired && needsWindow
 		if window.Kind == desktop.Popup || !paired && elementOf(root).name == "" {
 			popups = append(popups, root)
 		} else {
@@ -192,7 +197,6 @@ func (r *reader) enter(node *desktop.Node) {
 	if e.app.toolkit == gtk4 && e.name == "GtkPopoverContent" && node.Parent != nil {
 		elementOf(node.Parent).isPopover = true
 	}
-	findHiddenPages(r.batch, node, func(page object) { r.hiddenPages[page] = true })
 	switch it := r.known[e.object]; {
 	case isSheet(node.Parent): // Cells are many, and have no children.
 	case e.states.has(stateManagesDescendants) || node.Role == desktop.RoleTable:
@@ -215,12 +219,6 @@ func (r *reader) wants(node *desktop.Node) bool {
 // tidy drops unwanted nodes and applies the rules that need a node's children.
 func (r *reader) tidy(nodes []*desktop.Node) []*desktop.Node {
 	for _, node := range nodes {
-		if e := elementOf(node); r.hiddenPages[e.object] {
-			e.collapsed = true
-			for inner := range desktop.Walk(node) {
-				inner.States &^= desktop.Showing
-			}
-		}
 		node.Children = r.tidy(node.Children)
 		adoptCaption(node)
 		if r.app.toolkit == qt {
