@@ -30,7 +30,7 @@ func (t *Template) patternAt(scale float64) *pattern {
 	for i, opacity := range p.mask.pix {
 		p.mask.pix[i] = opacity / 0xff * 0xff
 	}
-	p.sketch = newSketch(p.grey, p.mask, 48)
+	p.sketch = newSketch(p.grey, p.mask, 64)
 	p.rough = sync.OnceValue(func() *sketch { return newSketch(p.grey, p.mask, 8) })
 	p.redrawn = sync.OnceValue(func() *redrawn { return newRedrawn(t, scale) })
 	t.patterns.Store(scale, p)

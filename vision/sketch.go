@@ -43,6 +43,7 @@ func newSketch(grey, mask plane, leastCells int) *sketch {
 		}
 	}
 	slices.SortStableFunc(cells, func(a, b cell) int { return a.level - b.level })
+	cells = withoutRim(cells, grey.bounds())
 	const maxCells, noise = 256, 4
 	var sum, squares int
 	for i := range min(len(cells), maxCells) {
@@ -55,6 +56,17 @@ func newSketch(grey, mask plane, leastCells int) *sketch {
 		s.cells = append(s.cells, c)
 	}
 	return s
+}
+
+// withoutRim drops the outer cells, which on the screen take in some of the
+// surroundings, unless the inner ones show nothing. Cells are sorted by level.
+func withoutRim(cells []cell, bounds image.Rectangle) []cell {
+	const leastCells, leastRange = 8, 12
+	inner := slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return !image.Pt(c.x, c.y).In(bounds.Inset(1)) })
+	if len(inner) < leastCells || inner[len(inner)-1].level-inner[0].level < leastRange {
+		return cells
+	}
+	return inner
 }
 
 func countOpaque(mask plane) int {
