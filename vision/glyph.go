@@ -122,7 +122,7 @@ func glyphOf(aloneWords, repeatedWords []Span, ink plane) []Span {
 		glyph.Text = "("
 	case strings.EqualFold(glyph.Text, "o") && 5*w <= 4*h:
 		glyph.Text = "0" // too narrow for the letter
-	case strings.Contains("li", glyph.Text) && 3*w >= h && len(inkRuns(ink, solid)) == 1:
+	case (glyph.Text == "l" || glyph.Text == "i") && 3*w >= h && len(inkRuns(ink, solid)) == 1:
 		glyph.Text = "1" // too wide for the letter
 	}
 	return []Span{glyph}

@@ -3,6 +3,7 @@ package vision
 import (
 	"cmp"
 	"image"
+	"math"
 	"slices"
 )
 
@@ -119,23 +120,43 @@ func (s *sketch) guesses(in *scene, onlyLikely bool, count int) []image.Point {
 	return corners
 }
 
+// cellsPerCheck is how many cells are added to a distance before it is held against the bound.
+const cellsPerCheck = 4
+
 // measureRow fills row with the distance of each place in it.
 func (s *sketch) measureRow(row []guess, screen plane, y int, onlyLikely bool) []guess {
 	for x := range row {
 		row[x] = guess{x: x, y: y}
 	}
-	const cellsPerCheck = 4
-	for i, c := range s.cells {
-		levels := screen.row(y + c.y)[c.x:]
-		for j := range row {
-			gap := int(levels[row[j].x]) - c.level
-			row[j].distance += gap * gap
+	cells := s.cells
+	for ; len(cells) >= cellsPerCheck && len(row) > 0; cells = cells[cellsPerCheck:] {
+		bound := math.MaxInt
+		if onlyLikely {
+			bound = cells[cellsPerCheck-1].bound
 		}
-		if onlyLikely && i%cellsPerCheck == cellsPerCheck-1 {
-			if row = slices.DeleteFunc(row, func(g guess) bool { return g.distance > c.bound }); len(row) == 0 {
-				break
-			}
+		row = addCells(row, screen, y, (*[cellsPerCheck]cell)(cells), bound)
+	}
+	for _, c := range cells {
+		for i := range row {
+			gap := int(screen.row(y + c.y)[c.x+row[i].x]) - c.level
+			row[i].distance += gap * gap
 		}
 	}
 	return row
+}
+
+// addCells adds to each place's distance, and keeps the places that stay within the bound.
+func addCells(row []guess, screen plane, y int, cells *[cellsPerCheck]cell, bound int) []guess {
+	under := func(c cell) []uint8 { return screen.row(y + c.y)[c.x:] }
+	first, second, third, fourth := under(cells[0]), under(cells[1]), under(cells[2]), under(cells[3])
+	kept := 0
+	for _, g := range row {
+		a, b := int(first[g.x])-cells[0].level, int(second[g.x])-cells[1].level
+		c, d := int(third[g.x])-cells[2].level, int(fourth[g.x])-cells[3].level
+		if g.distance += a*a + b*b + c*c + d*d; g.distance <= bound {
+			row[kept] = g
+			kept++
+		}
+	}
+	return row[:kept]
 }
