@@ -95,11 +95,10 @@ func refresh(ctx context.Context, nodes []*desktop.Node) error {
 		return err
 	}
 	for _, node := range parentsFirst {
-		wasScrollArea := node.Role == desktop.RoleScrollArea
-		oldName := node.Name
+		oldName, oldRole, oldNativeRole := node.Name, node.Role, node.NativeRole
 		translate(node)
-		if wasScrollArea {
-			node.Role = desktop.RoleScrollArea // Qt's is only known by its children.
+		if node.NativeRole == oldNativeRole {
+			node.Role = oldRole // It may have come from the children, which are not read here.
 		}
 		if isNamedByContent(node) && (node.Name == "" || node.Name != oldName) {
 			fresh, err := reread(ctx, node, !node.States.Has(desktop.Showing))

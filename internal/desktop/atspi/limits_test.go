@@ -14,6 +14,7 @@ import (
 	"github.com/cuscript/cuscript/internal/desktop"
 	"github.com/cuscript/cuscript/internal/desktop/atspi"
 	"github.com/cuscript/cuscript/internal/desktop/desktoptest"
+	"github.com/cuscript/cuscript/internal/desktop/headless"
 )
 
 func TestNoBusNamesTheFix(t *testing.T) {
@@ -27,6 +28,42 @@ func TestNoBusNamesTheFix(t *testing.T) {
 		if err := atspi.New(env).Check(t.Context()); !errors.As(err, &missing) || missing.Fix == "" {
 			t.Errorf("%q: got %v", env, err)
 		}
+	}
+}
+
+func TestLostBusNamesTheFix(t *testing.T) {
+	private, err := headless.Start(t.Context(), headless.Options{})
+	must(t, err)
+	driver := atspi.New(private.Env)
+	defer driver.Close()
+	err = driver.Check(t.Context())
+	private.Close()
+	must(t, err)
+	var missing *desktop.MissingError
+	if err := driver.Check(t.Context()); !errors.As(err, &missing) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestGnomeCalculator(t *testing.T) {
+	t.Parallel()
+	s := newSession(t)
+	s.launch("Calculator", "gnome-calculator")
+	s.click(desktop.RoleButton, "7")
+	s.invoke(desktop.RoleButton, "8")
+	desktoptest.Eventually(t, func() error {
+		displays, _, err := s.search(desktop.TreeOptions{}, desktop.RoleText, "")
+		s.describe(desktop.Value, displays...)
+		// A click and an action take different roads, so either may arrive first.
+		if !slices.ContainsFunc(displays, func(n *desktop.Node) bool { return n.Value == "78" || n.Value == "87" }) {
+			return errors.Join(errors.New("the display lacks the digits"), err)
+		}
+		return nil
+	})
+	s.click(desktop.RoleButton, "Primary menu")
+	s.click(desktop.RoleMenuItem, "Preferences")
+	if units := s.find(desktop.RoleComboBox, "Angle units"); units.Value != "Degrees" {
+		t.Errorf("the combo row reads %q", units.Value)
 	}
 }
 

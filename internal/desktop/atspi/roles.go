@@ -52,6 +52,13 @@ func markQtScrollArea(node *desktop.Node) {
 	}
 }
 
+// unwrapGTK4MenuButton leaves one button of the two that GTK 4 nests.
+func unwrapGTK4MenuButton(node *desktop.Node) {
+	if node.Role == desktop.RoleButton && node.Name == "" && len(node.Children) > 0 && node.Children[0].Role == desktop.RoleButton {
+		node.Role = desktop.RoleGroup
+	}
+}
+
 // roles is indexed by nativeRole.
 var roles = [...]struct {
 	name string

@@ -221,8 +221,11 @@ func (r *reader) tidy(nodes []*desktop.Node) []*desktop.Node {
 	for _, node := range nodes {
 		node.Children = r.tidy(node.Children)
 		adoptCaption(node)
-		if r.app.toolkit == qt {
+		switch r.app.toolkit {
+		case qt:
 			markQtScrollArea(node)
+		case gtk4:
+			unwrapGTK4MenuButton(node)
 		}
 	}
 	return slices.DeleteFunc(nodes, func(node *desktop.Node) bool { return !r.wants(node) })

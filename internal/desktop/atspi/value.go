@@ -71,7 +71,7 @@ func readChoice(ctx context.Context, node *desktop.Node) error {
 			err := b.run(ctx)
 			node.Value = inner.Value
 			return err
-		case kind == gtk4 && inner.Role == desktop.RoleButton,
+		case kind == gtk4 && (inner.Role == desktop.RoleButton || inner.Role == desktop.RoleListItem),
 			kind == chromium && inner.States.Has(desktop.Selected):
 			node.Value = inner.Name
 			return nil
