@@ -143,7 +143,23 @@ func (p *Policy) App(names []string) *Denial {
 }
 
 // Window decides about a window by its title and those of its owners.
-func (p *Policy) Window(titles ...string) *Denial {
+func (p *Policy) Window(titles ...string) *Denial { return p.decide(aboutWindow(titles)) }
+
+// HidesWindows reports whether any window could be denied.
+func (p *Policy) HidesWindows() bool {
+	return slices.ContainsFunc(p.layers, func(l *layer) bool {
+		return l.apps.allow != nil || l.windows.allow != nil || len(l.apps.deny)+len(l.windows.deny) > 0
+	})
+}
+
+// TitlePart decides whether every title that holds part is denied.
+func (p *Policy) TitlePart(part string) *Denial {
+	q := aboutWindow([]string{part})
+	q.allowed = func(string) bool { return true }
+	return p.decide(q)
+}
+
+func aboutWindow(titles []string) question {
 	folded := make([]string, len(titles))
 	for i, title := range titles {
 		folded[i] = foldTitle(title)
@@ -151,7 +167,7 @@ func (p *Policy) Window(titles ...string) *Denial {
 	covers := func(rule string) bool {
 		return rule == "*" || slices.ContainsFunc(folded, func(title string) bool { return strings.Contains(title, rule) })
 	}
-	return p.decide(question{section: "windows", rules: func(l *layer) rules { return l.windows }, names: folded, allowed: covers, denied: covers})
+	return question{section: "windows", rules: func(l *layer) rules { return l.windows }, names: folded, allowed: covers, denied: covers}
 }
 
 // foldTitle removes the differences that a reader does not see or mind.
@@ -180,6 +196,17 @@ func (p *Policy) Chord(chord keys.Chord) *Denial {
 			denied, _ := keys.Parse(rule)
 			return !slices.ContainsFunc(denied, func(key keys.Key) bool { return !slices.Contains(held, string(key.Twin())) })
 		},
+	})
+}
+
+// Typed decides about one key of a text. Only deny lists apply, since an allow
+// list of shortcuts is not meant to name the alphabet.
+func (p *Policy) Typed(chord keys.Chord) *Denial {
+	name, key := chord.String(), string(chord[len(chord)-1])
+	return p.decide(question{
+		section: "keys", rules: func(l *layer) rules { return l.keys }, names: []string{name},
+		allowed: func(string) bool { return true },
+		denied:  func(rule string) bool { return rule == name || rule == key },
 	})
 }
 

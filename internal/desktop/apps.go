@@ -6,7 +6,11 @@ type Apps interface {
 	Installed() ([]App, error)
 	// Start runs a program on this desktop, without a shell and with its
 	// toolkit's accessibility switched on. The program outlives the caller.
-	Start(program string, args []string, env Env) (Process, error)
+	// env is added to its environment, and the variables in withheld are removed.
+	Start(program string, args []string, env Env, withheld []string) (Process, error)
+	// HasToolkit reports whether a process uses a toolkit that can offer an
+	// accessibility tree, so that one is worth waiting for.
+	HasToolkit(pid int) bool
 }
 
 // App is an installed application.
@@ -28,6 +32,8 @@ type Process interface {
 	Owns(pid int) bool
 	// Exited reports whether the process has ended, and its error if it failed.
 	Exited() (bool, error)
+	// Lingers reports whether anything that the process started still runs.
+	Lingers() bool
 	// Output returns the end of what it wrote to stdout and stderr.
 	Output() string
 }

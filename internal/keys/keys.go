@@ -59,14 +59,21 @@ func (c Chord) String() string {
 	return strings.Join(names, "+")
 }
 
-// EntersText reports whether the chord types a character or pastes.
-func (c Chord) EntersText() bool {
-	command := slices.Contains(c, Ctrl) || slices.Contains(c, Alt) || slices.Contains(c, Super)
-	return slices.ContainsFunc(c, func(key Key) bool {
+// IsCharacter reports whether the chord types a character.
+func (c Chord) IsCharacter() bool {
+	return !c.holds(Ctrl) && !c.holds(Alt) && !c.holds(Super) && slices.ContainsFunc(c, func(key Key) bool {
 		_, isChar := key.Twin().Char()
-		return !command && (isChar || key == "space") ||
-			key == "v" && slices.Contains(c, Main()) || key == "insert" && slices.Contains(c, Shift)
+		return isChar || key == "space"
 	})
+}
+
+// IsPaste reports whether the chord is one that pastes.
+func (c Chord) IsPaste() bool {
+	return c.holds(Main(), "v") || c.holds(Shift, "insert") || c.holds(Shift, "kp_0")
+}
+
+func (c Chord) holds(keys ...Key) bool {
+	return !slices.ContainsFunc(keys, func(key Key) bool { return !slices.Contains(c, key) })
 }
 
 // Parse reads a chord such as "ctrl+l", "Control_L+Return" or "ctrl++".

@@ -1,0 +1,125 @@
+package bindings
+
+import (
+	"image"
+	"math"
+
+	"github.com/cuscript/cuscript/policies"
+	"github.com/cuscript/cuscript/runtime"
+)
+
+// motion says how the pointer travels. Without options it jumps.
+type motion struct {
+	Duration runtime.Seconds `json:"duration,omitempty" doc:"Seconds for the pointer to travel; by default it jumps." min:"0"`
+	Speed    float64         `json:"speed,omitempty" doc:"Pixels a second, instead of duration." min:"1"`
+	Easing   easing          `json:"easing,omitempty" doc:"How the speed varies on the way; linear by default."`
+}
+
+type easing string
+
+func (*easing) Choices() []string { return []string{"linear", "ease_in", "ease_out", "ease_in_out"} }
+
+// at is the share of the way that is done after share t of the time.
+func (e easing) at(t float64) float64 {
+	switch e {
+	case "ease_in":
+		return t * t
+	case "ease_out":
+		return t * (2 - t)
+	case "ease_in_out":
+		return t * t * (3 - 2*t)
+	}
+	return t
+}
+
+func (m motion) isSmooth() bool { return m.Duration > 0 || m.Speed > 0 }
+
+// travel moves the pointer in at least that many steps.
+func (m motion) travel(c *runtime.Call, to image.Point, steps int) error {
+	from, err := c.Position()
+	if err != nil {
+		return err
+	}
+	return m.follow(c, []image.Point{from, to}, steps)
+}
+
+// follow moves the pointer along the lines through corners, from the first,
+// in at least that many steps.
+func (m motion) follow(c *runtime.Call, corners []image.Point, steps int) error {
+	const framesPerSecond = 60
+	along := make([]float64, len(corners))
+	for i := 1; i < len(corners); i++ {
+		d := corners[i].Sub(corners[i-1])
+		along[i] = along[i-1] + math.Hypot(float64(d.X), float64(d.Y))
+	}
+	length, duration := along[len(along)-1], m.Duration
+	if duration == 0 && m.Speed > 0 {
+		duration = runtime.Seconds(length / m.Speed)
+	}
+	if err := c.Limit(policies.Sleep, float64(duration), "seconds"); err != nil {
+		return err
+	}
+	steps = max(steps, int(duration*framesPerSecond))
+	var path []image.Point
+	next := 1
+	for step := 1; step < steps; step++ {
+		distance := length * m.Easing.at(float64(step)/float64(steps))
+		for ; next < len(corners)-1 && along[next] <= distance; next++ {
+			path = append(path, corners[next])
+		}
+		from, line := corners[next-1], corners[next].Sub(corners[next-1])
+		share := (distance - along[next-1]) / max(1, along[next]-along[next-1])
+		path = append(path, from.Add(image.Pt(int(math.Round(float64(line.X)*share)), int(math.Round(float64(line.Y)*share)))))
+	}
+	return c.MovePointer(append(path, corners[next:]...), duration)
+}
+
+type moveArgs struct {
+	runtime.Target
+	motion
+	foregroundOnly
+}
+
+var _ = declare(runtime.Op{
+	Name: "move", Kind: runtime.Act, Main: []string{"name"},
+	Doc: "Moves the pointer onto a target.", Example: `move{name = "Help", duration = 0.3, easing = "ease_out"}`,
+}, func(c *runtime.Call, args moveArgs) (*runtime.Found, error) {
+	if err := args.refuse(); err != nil {
+		return nil, err
+	}
+	spot, err := c.Reach(args.Target, false)
+	if err != nil {
+		return nil, err
+	}
+	steps := 1
+	if c.IsDragging() {
+		steps = dragSteps
+	}
+	if err := args.travel(c, spot.Point, steps); err != nil {
+		return nil, err
+	}
+	return spot.Found, c.Settle()
+})
+
+var _ = declare(runtime.Op{
+	Name: "position", Kind: runtime.Look, Doc: "Returns where the pointer is.", Example: `position().x`,
+}, func(c *runtime.Call, _ nothing) (runtime.Point, error) {
+	point, err := c.Position()
+	return runtime.PointOf(point), err
+})
+
+type highlightArgs struct {
+	runtime.Target
+	Duration *runtime.Seconds `json:"duration,omitempty" doc:"Seconds to show it; 1 by default." min:"0"`
+}
+
+var _ = declare(runtime.Op{
+	Name: "highlight", Kind: runtime.Act, Main: []string{"name"},
+	Doc: "Draws a frame around a target for a moment.", Example: `highlight{name = "Total", duration = 2}`,
+}, func(c *runtime.Call, args highlightArgs) (*runtime.Found, error) {
+	found, err := c.WaitFor(args.Target, nil)
+	if err != nil {
+		return nil, err
+	}
+	return found, c.Outline(found.Box.Rect(), orElse(args.Duration, 1))
+})

@@ -1,0 +1,297 @@
+package runtime
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cuscript/cuscript/internal/luatext"
+	"github.com/cuscript/cuscript/internal/suggest"
+	"github.com/cuscript/cuscript/policies"
+	"github.com/cuscript/cuscript/runtime/trace"
+)
+
+// Reply is what a call gives back.
+type Reply struct {
+	// Result is the primitive's result as JSON; "null" if it has none.
+	Result json.RawMessage
+	// Notes are things that the caller should know, such as a fallback used.
+	Notes []string
+	// Images are PNG files; see Options.InlineImages.
+	Images [][]byte
+}
+
+// Call is one call in progress. Its methods are a primitive's only way to the
+// desktop, and each asks the policy about what is really there.
+type Call struct {
+	ctx  context.Context
+	s    *Session
+	op   *Op
+	args any
+	// deadline is the end of the current wait.
+	deadline time.Time
+	mode     policies.Mode
+	isActing bool
+	reply    Reply
+	end      trace.Event
+	// misses holds where and when each picture was last not found.
+	misses map[string]pictureMiss
+}
+
+// Call runs a primitive. args is decoded JSON, or Positional. An error is an *Error.
+func (s *Session) Call(ctx context.Context, name string, args any) (Reply, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	ctx, cancel := s.withRunTime(ctx)
+	defer cancel()
+	reply, err := s.call(ctx, name, args, "")
+	if err != nil {
+		return reply, err
+	}
+	return reply, nil
+}
+
+func (s *Session) withRunTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	limit := Seconds(s.policy.Limit(policies.RunTime)).Duration()
+	return context.WithTimeoutCause(ctx, limit, exhausted(s.policy, policies.RunTime, "the running time"))
+}
+
+// call is the road. where is the script line, if there is one.
+func (s *Session) call(ctx context.Context, name string, raw any, where string) (Reply, *Error) {
+	op := s.ops[name]
+	if op == nil {
+		return Reply{}, Errorf(BadInput, "%s", suggest.Unknown("primitive", name, slices.Sorted(maps.Keys(s.ops))))
+	}
+	s.calls++
+	s.steps++
+	started := time.Now()
+	c := &Call{ctx: ctx, s: s, op: op, misses: map[string]pictureMiss{}, end: trace.Event{Call: s.calls, Phase: trace.End, Op: name}}
+
+	args, err := op.decode(raw)
+	if err != nil {
+		err = Errorf(BadInput, "%v", err)
+	} else {
+		c.args = args
+	}
+	if s.trace != nil {
+		s.trace.Write(trace.Event{Call: s.calls, Phase: trace.Begin, Op: name, Where: where, Args: s.traced(c.args)})
+	}
+	if err == nil {
+		err = c.run()
+	}
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	failed := s.secrets.redactError(AsError(err))
+	if failed != nil {
+		failed.Op, failed.Where = name, where
+	}
+	c.finish(failed, where, time.Since(started))
+	return c.reply, failed
+}
+
+// errDryRun ends a call at the moment when it would have acted.
+var errDryRun = errors.New("dry run")
+
+func (c *Call) run() error {
+	if err := c.ctx.Err(); err != nil {
+		return err
+	}
+	if float64(c.s.steps) > c.s.policy.Limit(policies.Steps) {
+		return exhausted(c.s.policy, policies.Steps, "the number of steps")
+	}
+	if offline, ok := c.args.(interface{ Offline() bool }); c.op.Kind != Script && (!ok || !offline.Offline()) {
+		if err := c.s.connect(c.ctx); err != nil {
+			return err
+		}
+	}
+	c.end.Decision = "allowed"
+	if err := c.AmountsTo(c.op.Amounts...); err != nil {
+		return err
+	}
+	var result any
+	// What a wait or check is for has not been done in a dry run.
+	err := errDryRun
+	if !c.s.options.DryRun || c.op.Kind != Wait && c.op.Kind != Check {
+		result, err = c.op.run(c, c.args)
+	}
+	if errors.Is(err, errDryRun) {
+		c.end.Decision = "dry_run"
+		c.Note("dry run: nothing was done")
+		result, err = dryRunResult{true, c.end.Target}, nil
+	}
+	if err != nil {
+		return err
+	}
+	if _, none := result.(Nothing); none {
+		result = nil
+	}
+	c.reply.Result, err = c.s.secrets.marshal(result)
+	return err
+}
+
+type dryRunResult struct {
+	DryRun bool       `json:"dry_run"`
+	Box    *trace.Box `json:"box,omitempty"`
+}
+
+// AmountsTo asks the policy about the call, as itself and as the named
+// primitives. The road does so for Op.Amounts; a primitive adds what depends
+// on its arguments.
+func (c *Call) AmountsTo(names ...string) error {
+	if c.op.Kind == Act {
+		names = append(slices.Clip(names), policies.Acting)
+	}
+	mode, denial := c.s.policy.Action(c.op.Name, names...)
+	if err := refusal(denial, "this primitive"); err != nil {
+		return err
+	}
+	c.mode.DryRun = c.mode.DryRun || mode.DryRun || c.s.options.DryRun
+	if mode.Confirm && !c.mode.Confirm && (!c.mode.DryRun || c.op.Kind != Act) {
+		c.mode.Confirm = true
+		return c.confirm()
+	}
+	return nil
+}
+
+// confirm asks before the target is found, since the screen changes while a
+// person reads.
+func (c *Call) confirm() error {
+	if c.s.options.Confirm == nil {
+		return Errorf(Denied, "actions.confirm wants a person to agree, and there is nobody to ask").
+			WithHint("run it in a terminal or from an MCP client that can ask, or remove the primitive from actions.confirm")
+	}
+	restoreFocus := c.keepFocus()
+	agreed, err := c.s.options.Confirm(c.ctx, "Allow "+c.s.secrets.redact(c.String())+"?")
+	if err != nil {
+		return err
+	}
+	if !agreed {
+		return Errorf(Denied, "actions.confirm asked, and the answer was no")
+	}
+	c.end.Decision = "confirmed"
+	return restoreFocus()
+}
+
+// act is the gate before anything is changed. target is the part of the screen
+// that the change is aimed at, and scene is what the trace should show of it;
+// either may be empty.
+func (c *Call) act(target, scene image.Rectangle) error {
+	if err := c.ctx.Err(); err != nil || c.isActing {
+		return err
+	}
+	if !target.Empty() && c.end.Target == nil {
+		c.end.Target = new(trace.BoxOf(target))
+	}
+	if c.mode.DryRun {
+		return errDryRun
+	}
+	c.isActing = true
+	if c.op.Kind == Act {
+		c.s.hasActed = true
+		c.end.Before = c.s.snapshot(scene.Union(target))
+	}
+	return nil
+}
+
+// finish cleans up after the call, and records it.
+func (c *Call) finish(failed *Error, where string, took time.Duration) {
+	s := c.s
+	miss := failed != nil && failed.Code == NotFound && c.op.Kind == Look
+	if failed != nil && !miss && s.desk != nil && c.op.Kind != Script {
+		if c.op.Kind == Act {
+			s.releaseButtons()
+		}
+		c.end.After = s.snapshot(everywhere)
+	}
+	if failed != nil && (failed.Code == Denied || failed.Code == OverLimit) {
+		c.end.Decision = "denied"
+	}
+	c.end.Millis, c.end.Notes, c.end.Error = trace.Millis(took), c.reply.Notes, failure(failed)
+	if !c.op.Private && len(c.reply.Result) <= maxTraced && string(c.reply.Result) != "null" {
+		c.end.Result = c.reply.Result
+	}
+	s.trace.Write(c.end)
+
+	isProgress := failed == nil && (c.op.Kind != Look && c.op.Kind != Script || len(c.reply.Notes) > 0)
+	if s.options.Log == nil && (s.options.Progress == nil || !isProgress) {
+		return
+	}
+	line := strings.TrimSpace(fmt.Sprintf("%s %.200s (%d ms)", where, c, took.Milliseconds()))
+	for _, note := range c.reply.Notes {
+		line += "\n  note: " + note
+	}
+	if failed != nil {
+		line += fmt.Sprintf("\n  %s: %s", failed.Code, failed.Message)
+	}
+	if isProgress {
+		s.say("%s", line)
+	} else {
+		s.log(line)
+	}
+}
+
+// maxTraced is the size of the largest arguments or result that a trace keeps.
+const maxTraced = 16 << 10
+
+func (s *Session) traced(args any) json.RawMessage {
+	data, err := s.secrets.marshal(args)
+	if args == nil || err != nil || len(data) > maxTraced {
+		return nil
+	}
+	return data
+}
+
+func failure(err *Error) *trace.Failure {
+	if err == nil {
+		return nil
+	}
+	return &trace.Failure{Code: string(err.Code), Message: err.Message, Hint: err.Hint}
+}
+
+// String is the call as Lua, with entered text withheld.
+func (c *Call) String() string {
+	if c.args == nil {
+		return c.op.Name
+	}
+	return c.op.Name + luatext.Value(c.args)
+}
+
+// Note tells the caller something beside the result.
+func (c *Call) Note(format string, args ...any) {
+	if note := c.s.secrets.redact(fmt.Sprintf(format, args...)); !slices.Contains(c.reply.Notes, note) {
+		c.reply.Notes = append(c.reply.Notes, note)
+	}
+}
+
+// Limit refuses an amount that is past the policy's limit.
+func (c *Call) Limit(limit policies.Limit, amount float64, unit string) error {
+	if amount <= c.s.policy.Limit(limit) {
+		return nil
+	}
+	return overLimit(c.s.policy, limit, amount, fmt.Sprint(amount, " ", unit))
+}
+
+// Sleep pauses, within the policy's limit.
+func (c *Call) Sleep(seconds Seconds) error {
+	if err := c.Limit(policies.Sleep, float64(seconds), "seconds"); err != nil {
+		return err
+	}
+	return c.pause(seconds.Duration())
+}
+
+func (c *Call) pause(d time.Duration) error {
+	if d > 0 {
+		select {
+		case <-time.After(d):
+		case <-c.ctx.Done():
+		}
+	}
+	return c.ctx.Err()
+}

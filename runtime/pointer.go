@@ -1,0 +1,268 @@
+package runtime
+
+import (
+	"cmp"
+	"errors"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/cuscript/cuscript/internal/desktop"
+	"github.com/cuscript/cuscript/policies"
+)
+
+// Position returns where the pointer is.
+func (c *Call) Position() (image.Point, error) { return c.s.desk.Pointer.Position() }
+
+// onScreen fails for a point that no monitor shows.
+func (c *Call) onScreen(point image.Point) error {
+	monitors, err := c.Monitors()
+	if err != nil || slices.ContainsFunc(monitors, func(m desktop.Monitor) bool { return point.In(m.Box) }) {
+		return err
+	}
+	var boxes []Box
+	for _, m := range monitors {
+		boxes = append(boxes, BoxOf(m.Box))
+	}
+	return Errorf(BadInput, "the point %d, %d is off the screen", point.X, point.Y).WithHint("the monitors are at %v", boxes)
+}
+
+// windowAt returns the window that a click at point would reach, with the
+// policy's verdict. The background is a window with no id and no names.
+func (v *view) windowAt(point image.Point) (window, error) {
+	id, err := v.c.s.desk.Windows.At(point)
+	if err != nil || id == 0 {
+		return window{denial: v.c.s.judge(nil)}, err
+	}
+	w, listed := v.stack.byID(id)
+	if !listed {
+		return w, Unmetf("a window is just opening or closing there")
+	}
+	return w, nil
+}
+
+// mayPoint asks the policy about input at a point, where top is the window.
+func (v *view) mayPoint(point image.Point, top window) error {
+	return cmp.Or(refusal(v.c.s.policy.Point(point), "the point %d, %d", point.X, point.Y), top.refusal(), v.stack.grabber())
+}
+
+// grabber refuses input while a denied application has a menu open, since an
+// open menu takes every key and click.
+func (all stack) grabber() error {
+	menu, _ := all.first(func(w window) bool {
+		return w.Kind == desktop.Popup && w.Showing && w.denial != nil && len(all.lineage(w)) > 1
+	})
+	return menu.refusal()
+}
+
+// under returns the window at point, if the policy permits input there now.
+func (c *Call) under(point image.Point) (v *view, top window, err error) {
+	err = c.Until(nil, Label("the window under the pointer"), func() error {
+		if v, err = c.view(); err != nil {
+			return err
+		}
+		if top, err = v.windowAt(point); err != nil {
+			return err
+		}
+		return v.mayPoint(point, top)
+	})
+	return v, top, err
+}
+
+// aim is under, and then the gate before acting.
+func (c *Call) aim(point image.Point) (window, error) {
+	v, top, err := c.under(point)
+	if err != nil {
+		return top, err
+	}
+	return top, c.act(image.Rectangle{Min: point, Max: point.Add(image.Pt(1, 1))}, v.stack.ofApp(top.app()).bounds())
+}
+
+// CheckPath refuses a drag unless every pixel on the lines through points is
+// permitted, so that a refused drag never starts.
+func (c *Call) CheckPath(points ...image.Point) error {
+	v, err := c.view()
+	if err != nil {
+		return err
+	}
+	for i, to := range points {
+		if err := c.onScreen(to); err != nil {
+			return err
+		}
+		from := points[max(0, i-1)]
+		steps := max(1, abs(to.X-from.X), abs(to.Y-from.Y))
+		for step := range steps + 1 {
+			point := from.Add(to.Sub(from).Mul(step).Div(steps))
+			top := v.stack.topAt(point)
+			if top.denial != nil || c.s.policy.Point(point) != nil {
+				return v.mayPoint(point, top)
+			}
+		}
+	}
+	return nil
+}
+
+func abs(n int) int { return max(n, -n) }
+
+// MovePointer moves through path, which ends at the destination, over duration.
+func (c *Call) MovePointer(path []image.Point, duration Seconds) error {
+	if err := c.Limit(policies.Sleep, float64(duration), "seconds"); err != nil {
+		return err
+	}
+	dragging := c.IsDragging()
+	if dragging {
+		from, err := c.Position()
+		if err == nil {
+			err = c.CheckPath(append([]image.Point{from}, path...)...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	last, began := len(path)-1, time.Now()
+	top, err := c.aim(path[last])
+	if err != nil {
+		return err
+	}
+	for i, point := range path {
+		if err := c.pause(time.Until(began.Add(duration.Duration() * time.Duration(i+1) / time.Duration(len(path))))); err != nil {
+			return err
+		}
+		if last > 0 {
+			// Without a button held, the pointer skips what it may not touch.
+			if _, top, err = c.under(point); err != nil && !dragging && i < last && AsError(err).Code == Denied {
+				continue
+			} else if err != nil {
+				return err
+			}
+		}
+		if err := c.s.desk.Pointer.Move(point); err != nil {
+			return err
+		}
+		if dragging {
+			// Toolkits merge motions that queue up, and a drag needs each one.
+			c.settle(c.s.dragSource)
+			c.settle(top.ID)
+		}
+	}
+	return nil
+}
+
+// IsDragging reports whether a button is held.
+func (c *Call) IsDragging() bool { return len(c.s.pressed) > 0 }
+
+// Settle lets the application under the pointer take in what was sent.
+func (c *Call) Settle() error {
+	point, err := c.Position()
+	if err != nil {
+		return err
+	}
+	id, err := c.s.desk.Windows.At(point)
+	c.settle(id)
+	return err
+}
+
+// Click presses and releases a button at a point, count times.
+func (c *Call) Click(point image.Point, button Button, count int) error {
+	var top window
+	for i := range count {
+		var err error
+		// A double click must not be split by anything slow.
+		if top, err = c.pressAt(point, button, i == 0); err != nil {
+			return err
+		}
+		if err := c.release(button.driver()); err != nil {
+			return err
+		}
+	}
+	c.settle(top.ID)
+	return nil
+}
+
+func (b Button) driver() desktop.Button { return desktop.Button(cmp.Or(b, Button(desktop.Left))) }
+
+// ButtonDown presses a button at a point, and holds it.
+func (c *Call) ButtonDown(point image.Point, button Button) error {
+	top, err := c.pressAt(point, button, true)
+	if err == nil {
+		c.settle(top.ID)
+	}
+	return err
+}
+
+func (c *Call) pressAt(point image.Point, button Button, move bool) (window, error) {
+	if button.driver() == desktop.Middle {
+		// On X11 the middle button pastes.
+		if err := c.AmountsTo("type_text"); err != nil {
+			return window{}, err
+		}
+	}
+	if move && c.IsDragging() {
+		if err := c.MovePointer([]image.Point{point}, 0); err != nil {
+			return window{}, err
+		}
+	}
+	top, err := c.aim(point)
+	if err != nil {
+		return top, err
+	}
+	// Moving again undoes any nudge from a hand on the mouse.
+	if err := c.s.desk.Pointer.Move(point); err != nil {
+		return top, err
+	}
+	if id, err := c.s.desk.Windows.At(point); err != nil {
+		return top, err
+	} else if id != top.ID {
+		return top, Errorf(Failed, "another window came under the pointer, so the button was not pressed")
+	}
+	c.s.pressed[button.driver()], c.s.dragSource = point, top.ID
+	return top, c.s.desk.Pointer.Button(button.driver(), true)
+}
+
+// ButtonUp releases a button where the pointer is.
+func (c *Call) ButtonUp(button Button) error {
+	point, err := c.Position()
+	if err != nil {
+		return err
+	}
+	top, err := c.aim(point)
+	if err == nil {
+		err = c.release(button.driver())
+	}
+	if err == nil {
+		c.settle(c.s.dragSource)
+		c.settle(top.ID)
+	}
+	return err
+}
+
+func (c *Call) release(button desktop.Button) error {
+	delete(c.s.pressed, button)
+	return c.s.desk.Pointer.Button(button, false)
+}
+
+// releaseButtons lets go after a failure. It goes back to where each button
+// went down, so that nothing is dropped in a place that nobody chose.
+func (s *Session) releaseButtons() {
+	for button, point := range s.pressed {
+		if err := errors.Join(s.desk.Pointer.Move(point), s.desk.Pointer.Button(button, false)); err != nil {
+			s.say("the %s button could not be released: %v", button, err)
+		}
+	}
+	clear(s.pressed)
+}
+
+// Scroll turns the wheel at a point. Positive is right, and down.
+func (c *Call) Scroll(point, notches image.Point) error {
+	top, err := c.aim(point)
+	if err == nil {
+		err = c.s.desk.Pointer.Move(point)
+	}
+	if err == nil {
+		err = c.s.desk.Pointer.Scroll(notches.X, notches.Y)
+	}
+	if err == nil {
+		c.settle(top.ID)
+	}
+	return err
+}

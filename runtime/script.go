@@ -1,0 +1,222 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cuscript/cuscript/internal/textfile"
+	"github.com/cuscript/cuscript/policies"
+	"github.com/cuscript/cuscript/runtime/luaworker"
+	"github.com/cuscript/cuscript/runtime/trace"
+)
+
+// ReadScript reads a recipe that the user named.
+func ReadScript(path string) (Lua, error) {
+	source, err := textfile.Read(path, maxScriptMB)
+	if errors.Is(err, fs.ErrNotExist) {
+		missing := AsError(noSuchFile(path))
+		return Lua{}, missing.WithHint("give the path of a .lua file")
+	} else if err != nil {
+		return Lua{}, Errorf(BadInput, "%v", err)
+	}
+	return Lua{Name: path, Source: source}, nil
+}
+
+// Lua is a script, or one line of an interactive session.
+type Lua struct {
+	// Name stands before line numbers in errors.
+	Name, Source string
+	// Args becomes the global `args` when the session's first script starts.
+	Args map[string]string
+	// Output gets what the script prints.
+	Output io.Writer
+	// Interactive returns an expression's values, and counts as one step.
+	Interactive bool
+	// OneAction stops the script at its second acting call.
+	OneAction bool
+}
+
+// Outcome is what a script gave back.
+type Outcome struct {
+	// Values are an interactive expression's values, as decoded JSON.
+	Values []any
+	// Notes and Images are those of all its calls.
+	Notes  []string
+	Images [][]byte
+}
+
+// Run runs Lua in the session's worker process. Globals last until a limit or a
+// stop ends the worker. An error is an *Error.
+func (s *Session) Run(ctx context.Context, script Lua) (Outcome, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	ctx, cancel := s.withRunTime(ctx)
+	defer cancel()
+	if script.Interactive {
+		defer func(before int) { s.steps = before + 1 }(s.steps)
+	}
+	if s.worker == nil {
+		var err error
+		if s.worker, err = s.startWorker(script.Args); err != nil {
+			return Outcome{}, AsError(err)
+		}
+	}
+	run := &scriptRun{s: s, script: script}
+	stopKiller := context.AfterFunc(ctx, s.worker.kill)
+	failed, fatal := run.converse(ctx)
+	if killed := !stopKiller(); killed {
+		fatal = context.Cause(ctx)
+	}
+	if fatal != nil {
+		s.stopWorker()
+		failed = AsError(fatal)
+		if failed.Where == "" {
+			failed.Where = script.Name
+		}
+	}
+	if failed != nil {
+		return run.outcome, s.secrets.redactError(failed)
+	}
+	return run.outcome, nil
+}
+
+// scriptRun serves one script's requests.
+type scriptRun struct {
+	s       *Session
+	script  Lua
+	outcome Outcome
+	// raised holds the latest errors given to the script, to know them again
+	// if it ends with one.
+	raised  []*Error
+	acted   bool
+	printed int
+}
+
+// converse returns the script's own failure, or else a fatal error, after which
+// the worker must die: pcall never sees a limit or a stop.
+func (r *scriptRun) converse(ctx context.Context) (failed *Error, fatal error) {
+	w := r.s.worker
+	if err := w.send(luaworker.Chunk{Name: r.script.Name, Source: r.script.Source, Interactive: r.script.Interactive}); err != nil {
+		return nil, err
+	}
+	for {
+		request, err := w.receive()
+		if err != nil {
+			return nil, err
+		}
+		switch request.Ask {
+		case luaworker.Done:
+			r.outcome.Values = request.Values
+			return r.recognise(request.Failure), nil
+		case luaworker.Print:
+			err = r.print(request.Text)
+		case luaworker.Step:
+			if err = r.count(request.Text); err == nil {
+				title := r.s.secrets.redact(fmt.Sprintf("%.200s", request.Text))
+				r.s.trace.Write(trace.Event{Phase: trace.Step, Title: title, Where: request.Where})
+				r.s.say("%s step: %s", request.Where, title)
+			}
+		default:
+			var answer luaworker.Answer
+			if answer, err = r.answer(ctx, request); err == nil {
+				err = w.send(answer)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (r *scriptRun) count(output string) error {
+	if r.printed += len(output) + 1; float64(r.printed) > r.s.policy.Limit(policies.OutputMB)*(1<<20) {
+		return exhausted(r.s.policy, policies.OutputMB, "the script's output")
+	}
+	return nil
+}
+
+func (r *scriptRun) print(line string) error {
+	if err := r.count(line); err != nil || r.script.Output == nil {
+		return err
+	}
+	_, err := io.WriteString(r.script.Output, r.s.secrets.redact(line)+"\n")
+	return err
+}
+
+func (r *scriptRun) answer(ctx context.Context, request luaworker.Request) (answer luaworker.Answer, fatal error) {
+	var failed *Error
+	op := r.s.ops[request.Text]
+	if request.Ask == luaworker.Require {
+		answer.Module, failed = r.module(request)
+	} else {
+		if isAct := op != nil && op.Kind == Act; isAct && r.acted && r.script.OneAction {
+			failed = Errorf(BadInput, "a step may act only once, and the first action has been done").WithHint("send each action as a step of its own")
+			failed.Op, failed.Where = op.Name, request.Where
+			return r.raise(failed), nil
+		} else if isAct {
+			r.acted = true
+		}
+		var reply Reply
+		reply, failed = r.s.call(ctx, request.Text, Positional(request.Values), request.Where)
+		answer.Result = reply.Result
+		if r.script.Interactive {
+			const most = 8
+			r.outcome.Notes = last(append(r.outcome.Notes, reply.Notes...), most)
+			r.outcome.Images = last(append(r.outcome.Images, reply.Images...), most)
+		}
+	}
+	switch {
+	case failed == nil:
+		return answer, nil
+	case failed.Code == OverLimit || failed.Code == Stopped:
+		return answer, failed
+	case failed.Code == NotFound && op != nil && op.Kind == Look:
+		return luaworker.Answer{Miss: failed.Message}, nil
+	}
+	return r.raise(failed), nil
+}
+
+func last[T any](items []T, count int) []T { return items[max(0, len(items)-count):] }
+
+func (r *scriptRun) raise(failed *Error) luaworker.Answer {
+	r.raised = last(append(r.raised, failed), 16)
+	return luaworker.Answer{Error: failed.Error()}
+}
+
+func (r *scriptRun) module(request luaworker.Request) (*luaworker.Chunk, *Error) {
+	name := strings.TrimSuffix(request.Text, ".lua")
+	if filepath.Base(name) == name {
+		name = strings.ReplaceAll(name, ".", "/")
+	}
+	name += ".lua"
+	source, err := r.s.readText(InputPath(name), maxScriptMB)
+	if failed := AsError(err); failed != nil {
+		failed.Op, failed.Where = "require", request.Where
+		return nil, failed
+	}
+	return &luaworker.Chunk{Name: name, Source: source}, nil
+}
+
+// recognise gives a script's uncaught error the code of the call that raised it.
+func (r *scriptRun) recognise(failure *luaworker.Failure) *Error {
+	if failure == nil {
+		return nil
+	}
+	for _, raised := range slices.Backward(r.raised) {
+		if failure.Message == raised.Error() {
+			return raised
+		} else if strings.Contains(failure.Message, raised.Error()) {
+			return &Error{Code: raised.Code, Message: failure.Message}
+		}
+	}
+	if failure.Misuse {
+		return Errorf(BadInput, "%.4000s", failure.Message)
+	}
+	return Errorf(Failed, "%.4000s", failure.Message)
+}

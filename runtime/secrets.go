@@ -1,0 +1,106 @@
+package runtime
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// Secret stands for an environment variable's value, which never enters Lua.
+type Secret struct {
+	Secret string `json:"secret" doc:"The variable's name."`
+}
+
+// Secret returns a stand-in for a variable that the policy lists.
+func (c *Call) Secret(name string) (Secret, error) {
+	_, err := c.reveal(Text(secretPrefix + name))
+	return Secret{name}, err
+}
+
+// reveal returns what to enter for text.
+func (c *Call) reveal(text Text) (string, error) {
+	name, isSecret := strings.CutPrefix(string(text), secretPrefix)
+	if !isSecret {
+		return name, nil
+	}
+	if err := refusal(c.s.policy.Secret(name), "the secret %q", name); err != nil {
+		return "", err
+	}
+	value := c.s.getenv(name)
+	if value == "" {
+		return "", Errorf(BadInput, "the environment variable %s is not set", name).WithHint("set it before you start cuscript")
+	}
+	c.s.secrets.add(name, value)
+	return value, nil
+}
+
+// secrets removes known secret values from whatever leaves the runtime, since
+// an application may show what was typed into it.
+type secrets struct {
+	names, values []string
+	replacer      *strings.Replacer
+}
+
+const redacted = "[secret]"
+
+func (s *secrets) add(name, value string) {
+	if slices.Contains(s.names, name) {
+		return
+	}
+	s.names = append(s.names, name)
+	if value = strings.TrimSpace(value); value == "" {
+		return
+	}
+	s.values = append(s.values, value)
+	slices.SortFunc(s.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var pairs []string
+	for _, value := range s.values {
+		pairs = append(pairs, value, redacted)
+	}
+	s.replacer = strings.NewReplacer(pairs...)
+}
+
+func (s *secrets) redact(text string) string {
+	if s.replacer == nil {
+		return text
+	}
+	return s.replacer.Replace(text)
+}
+
+func (s *secrets) redactError(err *Error) *Error {
+	if err != nil {
+		err.Message, err.Hint = s.redact(err.Message), s.redact(err.Hint)
+	}
+	return err
+}
+
+// marshal writes value as JSON, with its strings redacted.
+func (s *secrets) marshal(value any) (json.RawMessage, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return nil, err
+	}
+	data := bytes.TrimSpace(out.Bytes())
+	if s.replacer == nil {
+		return data, nil
+	}
+	var clean []byte
+	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
+		start := decoder.InputOffset()
+		token, err := decoder.Token()
+		if err != nil {
+			return clean, nil //nolint:nilerr // The only error in the encoder's own output is its end.
+		}
+		piece := data[start:decoder.InputOffset()]
+		isKey := bytes.HasPrefix(data[decoder.InputOffset():], []byte(":"))
+		if text, ok := token.(string); ok && !isKey && s.redact(text) != text {
+			quoted, _ := json.Marshal(s.redact(text))
+			piece = slices.Concat(piece[:bytes.IndexByte(piece, '"')], quoted)
+		}
+		clean = append(clean, piece...)
+	}
+}

@@ -1,0 +1,229 @@
+// Package runtime is the one road of every call: decode, find and wait, ask the
+// policy, act, trace. It is also the Go API for embedding cuscript.
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/cuscript/cuscript/internal/child"
+	"github.com/cuscript/cuscript/internal/desktop"
+	"github.com/cuscript/cuscript/internal/desktop/headless"
+	"github.com/cuscript/cuscript/internal/desktop/local"
+	"github.com/cuscript/cuscript/policies"
+	"github.com/cuscript/cuscript/runtime/trace"
+	"github.com/cuscript/cuscript/vision"
+)
+
+// RunChild must be the first call in main. cuscript starts its own executable
+// again for helpers such as the Lua worker; in those, main exits with code.
+func RunChild() (code int, isChild bool) { return child.Run() }
+
+// TraceOff as Options.Trace writes no trace.
+const TraceOff = "off"
+
+// Options describes a session.
+type Options struct {
+	// Ops are the primitives, usually bindings.All().
+	Ops []*Op
+	// Policy is a preset or a file; "" is guarded.
+	Policy string
+	// AllowLaunch, AllowRead and AllowWrite are the user's grants beyond the policy.
+	AllowLaunch, AllowRead, AllowWrite []string
+	// Confirm asks a person. Without it, what needs confirming is denied.
+	Confirm func(ctx context.Context, question string) (bool, error)
+	// DryRun finds targets and asks the policy, and never acts.
+	DryRun bool
+
+	// Headless, if set, starts a private desktop of that width and height.
+	Headless *image.Point
+	// Env names the desktop to drive; nil is this process's environment.
+	Env []string
+	// ScriptDir is where relative paths to read start.
+	ScriptDir string
+	// InlineImages puts screenshots that have no output into the Reply, not a file.
+	InlineImages bool
+
+	// Title names the run in its trace.
+	Title string
+	// Trace is a folder, TraceOff, or "" for the user's store.
+	Trace string
+	// Log gets a line for every call; Progress, for every call but looks.
+	Log, Progress io.Writer
+}
+
+// Session drives one desktop under one policy. It connects on first need, and
+// takes one call at a time.
+type Session struct {
+	options Options
+	ops     map[string]*Op
+	policy  *policies.Policy
+	trace   *trace.Writer
+	secrets secrets
+	reader  *vision.Reader
+
+	mutex sync.Mutex
+	// calls numbers the calls, and steps counts them against the limit.
+	calls, steps int
+	hasActed     bool
+
+	desk         *desktop.Desktop
+	closeDesktop func()
+	paints       *paintLog
+	// app is the application that was last launched or focused.
+	app *application
+	// pressed holds where each held button went down.
+	pressed map[desktop.Button]image.Point
+	// dragSource is the window in which the last button went down.
+	dragSource desktop.WindowID
+	verdicts   map[string]*policies.Denial
+	templates  map[templateKey]*vision.Template
+	// sightings holds when each control now showing was first seen, by process.
+	sightings map[int]map[string]time.Time
+	worker    *worker
+}
+
+// LoadPolicy reads the policy that options choose, with the user's grants.
+func LoadPolicy(options Options) (*policies.Policy, error) {
+	names := make([]string, len(options.Ops))
+	for i, op := range options.Ops {
+		names[i] = op.Name
+	}
+	if options.Policy == "" {
+		options.Policy = policies.Default
+	}
+	policy, err := policies.Load(options.Policy, names)
+	if err != nil {
+		return nil, Errorf(BadInput, "%v", err)
+	}
+	// A path that cannot be resolved grants nothing.
+	realPaths := func(paths ...string) (resolved []string) {
+		for _, path := range paths {
+			if path, err := policies.RealPath(path); err == nil {
+				resolved = append(resolved, path)
+			}
+		}
+		return resolved
+	}
+	grants := policies.Grants{Read: realPaths(options.AllowRead...), Write: realPaths(options.AllowWrite...)}
+	if grants.WorkingDir, err = policies.RealPath("."); err != nil {
+		return nil, Errorf(BadInput, "the working folder cannot be used: %v", err)
+	}
+	grants.ScriptDir, _ = policies.RealPath(options.ScriptDir)
+	if home, err := os.UserHomeDir(); err == nil {
+		grants.Home, _ = policies.RealPath(home)
+	}
+	for _, program := range options.AllowLaunch {
+		if filepath.Base(program) != program {
+			program, _ = filepath.Abs(program)
+		}
+		grants.Launch = append(grants.Launch, program)
+	}
+	return policy.With(grants), nil
+}
+
+// Open starts a session. The caller must Close it.
+func Open(options Options) (*Session, error) {
+	policy, err := LoadPolicy(options)
+	if err != nil {
+		return nil, err
+	}
+	if options.Env == nil {
+		options.Env = os.Environ()
+	}
+	s := &Session{
+		options: options, policy: policy, ops: map[string]*Op{}, reader: vision.NewReader(),
+		pressed: map[desktop.Button]image.Point{}, verdicts: map[string]*policies.Denial{},
+		templates: map[templateKey]*vision.Template{}, sightings: map[int]map[string]time.Time{},
+	}
+	for _, op := range options.Ops {
+		s.ops[op.Name] = op
+	}
+	for _, name := range policy.Secrets() {
+		s.secrets.add(name, s.getenv(name))
+	}
+	if options.Trace != TraceOff {
+		s.trace, err = trace.Open(options.Trace, trace.Event{Title: options.Title, Policy: policy.Name()})
+		if err != nil && options.Trace != "" {
+			return nil, Errorf(BadInput, "the trace cannot be written: %v", err).WithHint("give --trace another folder, or off")
+		} else if err != nil {
+			s.say("this run has no trace: %v", err)
+		}
+	}
+	return s, nil
+}
+
+func (s *Session) getenv(name string) string { return desktop.Env(s.options.Env).Get(name) }
+
+// Ops returns the primitives.
+func (s *Session) Ops() []*Op { return s.options.Ops }
+
+// TraceDir is the folder of this session's trace, or "" if it has none.
+func (s *Session) TraceDir() string { return s.trace.Dir() }
+
+func (s *Session) connect(ctx context.Context) (err error) {
+	if s.desk != nil {
+		return nil
+	}
+	env, closePrivate := desktop.Env(s.options.Env), func() {}
+	if size := s.options.Headless; size != nil {
+		private, err := headless.Start(ctx, headless.Options{Width: size.X, Height: size.Y})
+		if err != nil {
+			return err
+		}
+		env, closePrivate = private.Env, private.Close
+	}
+	desk, err := local.Open(env)
+	if err != nil {
+		closePrivate()
+		return err
+	}
+	s.desk, s.paints = desk, &paintLog{screen: desk.Screen}
+	s.closeDesktop = func() {
+		s.paints.close()
+		desk.Close()
+		closePrivate()
+	}
+	return nil
+}
+
+// Close lets go of the desktop, and records how the run ended.
+func (s *Session) Close(outcome error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.stopWorker()
+	exit := trace.Event{Phase: trace.Exit, Error: failure(s.secrets.redactError(AsError(outcome)))}
+	if s.desk != nil {
+		s.releaseButtons()
+		if s.hasActed {
+			exit.After = s.snapshot(everywhere)
+		}
+		s.closeDesktop()
+	}
+	s.reader.Close()
+	s.trace.Write(exit)
+	if err := s.trace.Close(); err != nil {
+		s.say("the trace is incomplete: %v", err)
+	}
+}
+
+// say reports progress.
+func (s *Session) say(format string, args ...any) {
+	line := s.secrets.redact(fmt.Sprintf(format, args...))
+	if s.options.Progress != nil {
+		_, _ = fmt.Fprintln(s.options.Progress, line)
+	}
+	s.log(line)
+}
+
+func (s *Session) log(line string) {
+	if s.options.Log != nil {
+		_, _ = fmt.Fprintln(s.options.Log, time.Now().Format("2006-01-02T15:04:05.000Z07:00"), s.secrets.redact(line))
+	}
+}

@@ -1,0 +1,76 @@
+package trace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// The user's store keeps the newest runs that fit both of these.
+const (
+	maxRuns       = 300
+	maxStoreBytes = 500 << 20
+)
+
+// Store is the folder of traces for which no --trace was given.
+func Store() (string, error) {
+	state := os.Getenv("XDG_STATE_HOME")
+	if !filepath.IsAbs(state) {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", err
+		}
+		state = filepath.Join(home, ".local", "state")
+	}
+	return filepath.Join(state, "cuscript", "traces"), nil
+}
+
+// runPrefix starts a folder's name, so that names sort by age.
+func runPrefix(started time.Time) string { return started.UTC().Format("20060102-150405.000-") }
+
+func newRunFolder(started time.Time) (store, dir string, err error) {
+	if store, err = Store(); err != nil {
+		return "", "", err
+	}
+	if err := os.MkdirAll(store, 0o700); err != nil {
+		return "", "", err
+	}
+	dir, err = os.MkdirTemp(store, runPrefix(started))
+	return store, dir, err
+}
+
+// newestFirst lists the store's runs. Pruning is housekeeping: a fault in it,
+// such as another run pruning too, is no reason to fail this run.
+func newestFirst(store string) (runs []string) {
+	entries, _ := os.ReadDir(store)
+	for _, entry := range slices.Backward(entries) {
+		if entry.IsDir() {
+			runs = append(runs, filepath.Join(store, entry.Name()))
+		}
+	}
+	return runs
+}
+
+func pruneByCount(store string) {
+	runs := newestFirst(store)
+	for _, run := range runs[min(maxRuns, len(runs)):] {
+		_ = os.RemoveAll(run)
+	}
+}
+
+// pruneBySize has to visit every file, so only runs that add screenshots do it.
+func pruneBySize(store, current string) {
+	var total int64
+	for _, run := range newestFirst(store) {
+		files, _ := os.ReadDir(run)
+		for _, file := range files {
+			if info, err := file.Info(); err == nil {
+				total += info.Size()
+			}
+		}
+		if total > maxStoreBytes && run < current {
+			_ = os.RemoveAll(run)
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package trace
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cuscript/cuscript/vision"
+)
+
+// FileName is the file of JSON lines in a trace's folder.
+const FileName = "trace.jsonl"
+
+// Past these sizes a run adds no more screenshots, and then no more calls.
+const (
+	maxScreenshotBytes = 150 << 20
+	maxLineBytes       = 100 << 20
+)
+
+// Writer writes one run's trace. A nil Writer writes nothing. A fault, such as
+// a full disk, does not stop the run: Close reports it.
+type Writer struct {
+	dir       string
+	file      *os.File
+	started   time.Time
+	lineBytes int
+	err       error
+
+	shots     int
+	shotBytes atomic.Int64
+	// encoding is held while a screenshot is written, and guards the two below.
+	encoding sync.Mutex
+	buffer   []byte
+	shotErr  error
+
+	// store is the folder of past runs to keep small, if this run is in one.
+	store   string
+	pruning sync.WaitGroup
+}
+
+// Open starts a trace in dir, or for "" in a new folder of the user's store.
+func Open(dir string, start Event) (*Writer, error) {
+	w := &Writer{dir: dir, started: time.Now()}
+	var err error
+	if dir == "" {
+		w.store, w.dir, err = newRunFolder(w.started)
+	} else {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err != nil {
+		return nil, err
+	}
+	const create = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	w.file, err = os.OpenFile(filepath.Join(w.dir, FileName), create, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		// An earlier run's trace is there; this one goes beside it.
+		if w.dir, err = os.MkdirTemp(dir, runPrefix(w.started)); err == nil {
+			w.file, err = os.OpenFile(filepath.Join(w.dir, FileName), create, 0o600)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	start.Version, start.Phase, start.Time = Version, Start, w.started.UTC().Format(time.RFC3339Nano)
+	w.Write(start)
+	return w, nil
+}
+
+// Dir is the trace's folder, or "" for none.
+func (w *Writer) Dir() string {
+	if w == nil {
+		return ""
+	}
+	return w.dir
+}
+
+// Write adds a line, in one write, so that a killed run leaves whole lines.
+func (w *Writer) Write(event Event) {
+	if w == nil || w.err != nil || w.lineBytes > maxLineBytes && event.Phase != Exit {
+		return
+	}
+	event.At = Millis(time.Since(w.started))
+	if w.lineBytes > maxLineBytes {
+		event.Notes = append(event.Notes, "the trace reached its size limit, and later calls are missing")
+	}
+	line, err := json.Marshal(event)
+	if err == nil {
+		_, err = w.file.Write(append(line, '\n'))
+	}
+	w.lineBytes, w.err = w.lineBytes+len(line), err
+}
+
+// Millis gives a duration in milliseconds, to the microsecond.
+func Millis(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+// BoxOf converts a rectangle.
+func BoxOf(r image.Rectangle) Box { return Box{r.Min.X, r.Min.Y, r.Dx(), r.Dy()} }
+
+// WantsScreenshots is false when there is no trace, or it is full.
+func (w *Writer) WantsScreenshots() bool { return w != nil && w.shotBytes.Load() < maxScreenshotBytes }
+
+// Screenshot copies frame, and encodes it while the run goes on.
+func (w *Writer) Screenshot(frame *vision.Image) *Screenshot {
+	w.shots++
+	if w.shots == 1 && w.store != "" {
+		w.pruning.Go(func() { pruneBySize(w.store, w.dir) })
+	}
+	shot := &Screenshot{File: fmt.Sprintf("%05d.png", w.shots), Box: BoxOf(frame.Rect)}
+	w.encoding.Lock()
+	stride := 4 * frame.Rect.Dx()
+	if size := stride * frame.Rect.Dy(); len(w.buffer) < size {
+		w.buffer = make([]byte, size)
+	}
+	held := &vision.Image{Pix: w.buffer, Stride: stride, Rect: frame.Rect}
+	held.Paste(frame)
+	go func() {
+		defer w.encoding.Unlock()
+		var png bytes.Buffer
+		err := vision.EncodePNG(&png, held)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(w.dir, shot.File), png.Bytes(), 0o600)
+		}
+		if err != nil {
+			w.shotErr = err
+		}
+		w.shotBytes.Add(int64(png.Len()))
+	}()
+	return shot
+}
+
+// Close finishes the files.
+func (w *Writer) Close() error {
+	if w == nil {
+		return nil
+	}
+	w.pruning.Wait()
+	if w.store != "" {
+		pruneByCount(w.store)
+	}
+	w.encoding.Lock()
+	defer w.encoding.Unlock()
+	return errors.Join(w.err, w.shotErr, w.file.Close())
+}

@@ -1,0 +1,255 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"image"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/cuscript/cuscript/internal/desktop"
+)
+
+// maxNodes is where reading one application's tree stops.
+const maxNodes = 50000
+
+// Element is a control as scripts see it.
+type Element struct {
+	Ref     string   `json:"ref" doc:"Names this control for as long as it exists, in any cuscript process."`
+	Role    string   `json:"role" doc:"What it is."`
+	Name    string   `json:"name" doc:"Its name, or else its label."`
+	ID      string   `json:"id" doc:"Its author's identifier, if any."`
+	Value   string   `json:"value" doc:"Its text, number or choice. Always empty for a password."`
+	States  []string `json:"states" doc:"Any of showing, enabled, focusable, focused, editable, multiline, checked, selected, expanded and modal."`
+	Actions []string `json:"actions" doc:"What uia.invoke can do with it."`
+}
+
+// ElementOf converts a node whose details have been read.
+func ElementOf(node *desktop.Node) *Element {
+	return &Element{
+		Ref: RefOf(node), Role: string(node.Role), Name: NameOf(node), ID: node.ID, Value: node.Value,
+		States: node.States.Names(), Actions: append([]string{}, node.Actions...),
+	}
+}
+
+// NameOf is what a person would call a control.
+func NameOf(node *desktop.Node) string {
+	if node.Name != "" {
+		return node.Name
+	}
+	return node.Label
+}
+
+// RefOf names a control. It is a hash rather than a counter, so that a ref from
+// one command works in the next. Toolkits reuse a list's rows for other content,
+// so within a row the text is part of the identity.
+func RefOf(node *desktop.Node) string {
+	hash := fnv.New64a()
+	_, _ = fmt.Fprint(hash, node.Key, "\x00", node.Role)
+	for n := node; n != nil; n = n.Parent {
+		if n.Role == desktop.RoleListItem || n.Role == desktop.RoleTreeItem || n.Role == desktop.RoleRow || n.Role == desktop.RoleCell {
+			for part := range desktop.Walk(n) {
+				_, _ = fmt.Fprint(hash, "\x00", part.Name)
+			}
+			break
+		}
+	}
+	const sixDigits = 36 * 36 * 36 * 36 * 36 * 36
+	return "e" + strconv.FormatUint(sixDigits+hash.Sum64()%sixDigits, 36)[1:]
+}
+
+func describeNode(node *desktop.Node) string {
+	if name := NameOf(node); name != "" {
+		return fmt.Sprintf("%s %.80q", node.Role, name)
+	}
+	return string(node.Role)
+}
+
+// appTree is the part of one application's tree that the policy lets us see.
+type appTree struct {
+	app     application
+	windows []desktop.Window
+	roots   []*desktop.Node
+	cut     bool
+}
+
+func (v *view) tree(app application) (*appTree, error) {
+	if known := v.trees[app]; known != nil {
+		return known, nil
+	}
+	s := v.c.s
+	t := &appTree{app: app, windows: v.stack.forDriver(app)}
+	ctx, cancel := v.c.bounded()
+	defer cancel()
+	read, err := s.desk.Accessibility.Tree(ctx, t.windows, desktop.TreeOptions{Hidden: v.hiddenToo, MaxNodes: maxNodes})
+	if errors.Is(err, desktop.ErrNoTree) {
+		return nil, Unmetf("%s offers no accessibility tree", app.name).
+			WithHint("start it with apps.launch, which switches accessibility on (Chromium and Electron need --force-renderer-accessibility), or find by text or image")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", app.name, err)
+	}
+	_, anyDenied := v.stack.first(func(w window) bool { return app.owns(w) && w.denial != nil })
+	t.cut = read.Cut
+	t.roots = slices.DeleteFunc(read.Roots, func(root *desktop.Node) bool {
+		w, known := v.stack.byID(root.Window)
+		return w.denial != nil || !known && anyDenied
+	})
+	if _, limited := s.policy.Regions(); limited {
+		if err := v.describe(t, slices.Collect(desktop.Walk(t.roots...)), desktop.Geometry); err != nil {
+			return nil, err
+		}
+		t.roots = s.inRegions(t.roots)
+	}
+	s.noteSightings(t, v.hiddenToo)
+	v.trees[app] = t
+	return t, nil
+}
+
+// inRegions drops the controls outside the policy's regions. One that is only
+// partly inside stays, without its text.
+func (s *Session) inRegions(nodes []*desktop.Node) []*desktop.Node {
+	return slices.DeleteFunc(nodes, func(node *desktop.Node) bool {
+		node.Children = s.inRegions(node.Children)
+		return len(node.Children) == 0 && !s.touchesRegions(node.Box)
+	})
+}
+
+// withhold removes from a node what the script may not read.
+func (s *Session) withhold(node *desktop.Node) {
+	node.Name, node.Label, node.Value = s.secrets.redact(node.Name), s.secrets.redact(node.Label), s.secrets.redact(node.Value)
+	if node.Value != "" && len(s.outsideRegions(node.Box)) > 0 {
+		node.Value = ""
+	}
+}
+
+// noteSightings remembers when each control appeared, and withholds its secrets.
+func (s *Session) noteSightings(t *appTree, hiddenToo bool) {
+	before, now := s.sightings[t.app.pid], time.Now()
+	seen := make(map[string]time.Time, len(before))
+	for node := range desktop.Walk(t.roots...) {
+		s.withhold(node)
+		if hiddenToo && !node.States.Has(desktop.Showing) {
+			continue
+		}
+		if seen[node.Key] = now; !before[node.Key].IsZero() {
+			seen[node.Key] = before[node.Key]
+		}
+	}
+	if len(s.sightings) > 16 {
+		clear(s.sightings)
+	}
+	s.sightings[t.app.pid] = seen
+}
+
+func (v *view) describe(t *appTree, nodes []*desktop.Node, details desktop.Detail) error {
+	if len(nodes) == 0 {
+		return nil
+	}
+	ctx, cancel := v.c.bounded()
+	defer cancel()
+	if err := v.c.s.desk.Accessibility.Describe(ctx, t.windows, nodes, details); err != nil {
+		return fmt.Errorf("reading %s: %w", t.app.name, err)
+	}
+	for _, node := range nodes {
+		v.c.s.withhold(node)
+	}
+	return nil
+}
+
+// complete reads the remaining details of the controls among found.
+func (v *view) complete(found ...*Found) error {
+	byTree := map[*appTree][]*desktop.Node{}
+	for _, f := range found {
+		if f.node != nil {
+			byTree[f.tree] = append(byTree[f.tree], f.node)
+		}
+	}
+	for t, nodes := range byTree {
+		if err := v.describe(t, nodes, desktop.AllDetails&^desktop.Basics&^desktop.Geometry); err != nil {
+			return err
+		}
+	}
+	for _, f := range found {
+		if f.node != nil {
+			f.Element = ElementOf(f.node)
+		}
+	}
+	return nil
+}
+
+// branch is some roots of one application's tree.
+type branch struct {
+	tree  *appTree
+	roots []*desktop.Node
+}
+
+// branches returns the controls of an area. It fails only if no application
+// there can be read; otherwise unread says why some could not.
+func (v *view) branches(a area) (branches []branch, unread, err error) {
+	var apps []application
+	for _, w := range a.windows {
+		inArea := !a.anyWindow || w.Showing && w.Box.Overlaps(a.box)
+		if inArea && !slices.ContainsFunc(apps, func(app application) bool { return app.owns(w) }) {
+			apps = append(apps, w.app())
+		}
+	}
+	if len(apps) == 0 {
+		return nil, nil, absent("no window is there").WithHint("start the application with apps.launch")
+	}
+	for _, app := range apps {
+		t, err := v.tree(app)
+		if _, isUnmet := errors.AsType[*Unmet](err); isUnmet || errors.Is(err, desktop.ErrNotResponding) || errors.Is(err, desktop.ErrGone) {
+			unread = err
+			continue
+		} else if err != nil {
+			return nil, nil, err
+		}
+		whole := len(a.windows.filter(app.owns)) == len(t.windows)
+		roots := slices.DeleteFunc(slices.Clone(t.roots), func(root *desktop.Node) bool { return !whole && !a.windows.has(root.Window) })
+		branches = append(branches, branch{t, roots})
+	}
+	if len(branches) == 0 {
+		return nil, nil, unread
+	}
+	return branches, unread, nil
+}
+
+// Tree returns the controls of a scope with the given details, and whether the
+// node cap cut them short.
+func (c *Call) Tree(scope Scope, hiddenToo bool, details desktop.Detail) (roots []*desktop.Node, cut bool, err error) {
+	v, err := c.view()
+	if err != nil {
+		return nil, false, err
+	}
+	v.hiddenToo = hiddenToo
+	a, err := v.area(scope)
+	if err != nil {
+		return nil, false, err
+	}
+	branches, _, err := v.branches(a)
+	for _, b := range branches {
+		if err := v.describe(b.tree, slices.Collect(desktop.Walk(b.roots...)), details&^desktop.Basics); err != nil {
+			return nil, false, err
+		}
+		roots, cut = append(roots, b.roots...), cut || b.tree.cut
+	}
+	if scope.Region != nil {
+		roots = overlapping(roots, a.box)
+	}
+	return roots, cut, err
+}
+
+func overlapping(nodes []*desktop.Node, box image.Rectangle) []*desktop.Node {
+	return slices.DeleteFunc(nodes, func(node *desktop.Node) bool {
+		node.Children = overlapping(node.Children, box)
+		return len(node.Children) == 0 && !node.Box.Overlaps(box)
+	})
+}
+
+// Subtree returns a found control with the given details on all that it holds.
+func (c *Call) Subtree(f *Found, details desktop.Detail) (*desktop.Node, error) {
+	return f.node, (&view{c: c}).describe(f.tree, slices.Collect(desktop.Walk(f.node)), details&^desktop.Basics)
+}
