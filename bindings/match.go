@@ -34,7 +34,7 @@ type matchArgs struct {
 func (a matchArgs) Offline() bool { return a.Image != "" }
 
 var _ = declare(runtime.Op{
-	Name: "match_image", Kind: runtime.Look, Main: []string{"template"},
+	Name: "match_image", Kind: runtime.Look, MayMiss: true, Main: []string{"template"},
 	Doc: "Finds the best match of a picture, on the screen or in an image file.", Example: `match_image{template = "ok.png"}`,
 }, func(c *runtime.Call, args matchArgs) (Match, error) { return best(matchAll(c, args)) })
 

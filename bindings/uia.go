@@ -8,7 +8,7 @@ import (
 )
 
 var _ = declare(runtime.Op{
-	Name: "uia.find", Kind: runtime.Look, Main: []string{"name"},
+	Name: "uia.find", Kind: runtime.Look, MayMiss: true, Main: []string{"name"},
 	Doc: "Returns the one match of a target. Several are an error.", Example: `uia.find{role = "button", name = "Save"}`,
 }, func(c *runtime.Call, target runtime.Target) (*runtime.Found, error) { return c.Find(target) })
 
@@ -149,3 +149,26 @@ func setValue(c *runtime.Call, args fillArgs) (nothing, error) {
 	}
 	return nothing{}, readBack(c, found, args, nil)
 }
+
+type inspectArgs struct {
+	runtime.Scope
+	X *runtime.Pixels `json:"x,omitempty" doc:"A point to use instead of the pointer's, with y."`
+	Y *runtime.Pixels `json:"y,omitempty" doc:"A point to use instead of the pointer's, with x."`
+}
+
+var _ = declare(runtime.Op{
+	Name: "uia.inspect", Kind: runtime.Look,
+	Doc:     "Writes a unique target for what is under the pointer, or for every control of a window or app.",
+	Example: `uia.inspect{window = "Preferences"}[1].target`,
+}, func(c *runtime.Call, args inspectArgs) ([]runtime.Pick, error) {
+	if args.Scope != (runtime.Scope{}) {
+		return c.PickAll(args.Scope)
+	}
+	point, err := c.Position()
+	if err != nil {
+		return nil, err
+	}
+	here := runtime.PointOf(point)
+	pick, err := c.PickAt(runtime.Point{X: orElse(args.X, here.X), Y: orElse(args.Y, here.Y)}.Pt())
+	return []runtime.Pick{pick}, err
+})

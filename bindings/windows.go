@@ -13,7 +13,7 @@ var _ = declare(runtime.Op{
 }, func(c *runtime.Call, _ nothing) ([]runtime.Window, error) { return c.Windows() })
 
 var _ = declare(runtime.Op{
-	Name: "windows.active", Kind: runtime.Look, Doc: "Returns the window that has the focus.", Example: `windows.active().title`,
+	Name: "windows.active", Kind: runtime.Look, MayMiss: true, Doc: "Returns the window that has the focus.", Example: `windows.active().title`,
 }, func(c *runtime.Call, _ nothing) (runtime.Window, error) {
 	all, err := c.Windows()
 	if i := slices.IndexFunc(all, func(w runtime.Window) bool { return w.Active }); i >= 0 {

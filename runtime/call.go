@@ -112,7 +112,7 @@ func (c *Call) run() error {
 		}
 	}
 	c.end.Decision = "allowed"
-	if err := c.AmountsTo(c.op.Amounts...); err != nil {
+	if err := c.AmountsTo(); err != nil {
 		return err
 	}
 	var result any
@@ -145,10 +145,7 @@ type dryRunResult struct {
 // primitives. The road does so for Op.Amounts; a primitive adds what depends
 // on its arguments.
 func (c *Call) AmountsTo(names ...string) error {
-	if c.op.Kind == Act {
-		names = append(slices.Clip(names), policies.Acting)
-	}
-	mode, denial := c.s.policy.Action(c.op.Name, names...)
+	mode, denial := c.s.policy.Action(c.op.Name, c.op.CountsAs(names...)...)
 	if err := refusal(denial, "this primitive"); err != nil {
 		return err
 	}

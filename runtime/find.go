@@ -168,7 +168,7 @@ func (v *view) search(t Target, within *Found) ([]*Found, error) {
 	case byAny:
 		return v.searchAny(t)
 	case byPoint:
-		return v.searchBox(t, image.Rect(0, 0, 1, 1).Add(Point{*t.X, *t.Y}.Pt()))
+		return v.searchBox(t, pixelAt(Point{*t.X, *t.Y}.Pt()))
 	case byBox:
 		return v.searchBox(t, t.Box.Rect())
 	case byWindow:

@@ -47,12 +47,18 @@ func (c *Call) aimKeys() (w window, err error) {
 	return w, c.act(nowhere, all.ofApp(w.app()).bounds())
 }
 
+// ChordAmounts names what pressing a chord amounts to, for the policy.
+func ChordAmounts(chord keys.Chord) []string {
+	if chord.IsCharacter() || chord.IsPaste() {
+		return []string{"type_text"}
+	}
+	return nil
+}
+
 // Press holds a chord in the focused window for a time, which may be none.
 func (c *Call) Press(chord keys.Chord, duration Seconds) error {
-	if chord.IsCharacter() || chord.IsPaste() {
-		if err := c.AmountsTo("type_text"); err != nil {
-			return err
-		}
+	if err := c.AmountsTo(ChordAmounts(chord)...); err != nil {
+		return err
 	}
 	if err := c.mayHold(chord); err != nil {
 		return err

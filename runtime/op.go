@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/cuscript/cuscript/internal/shape"
+	"github.com/cuscript/cuscript/policies"
 )
 
 // Kind is how a primitive behaves.
@@ -41,6 +43,8 @@ type Op struct {
 	Amounts []string
 	// Private keeps the result out of the trace.
 	Private bool
+	// MayMiss tells editors that this look often returns nil.
+	MayMiss bool
 
 	args, result reflect.Type
 	run          func(c *Call, args any) (any, error)
@@ -55,6 +59,14 @@ func Declare[A, R any](op Op, run func(*Call, A) (R, error)) *Op {
 	op.args, op.result = reflect.TypeFor[A](), reflect.TypeFor[R]()
 	op.run = func(c *Call, args any) (any, error) { return run(c, *args.(*A)) }
 	return &op
+}
+
+// CountsAs lists what else a call is to the policy, given what its arguments add.
+func (op *Op) CountsAs(more ...string) []string {
+	if op.Kind == Act {
+		more = append(slices.Clip(more), policies.Acting)
+	}
+	return slices.Concat(op.Amounts, more)
 }
 
 // Args describes the arguments.

@@ -75,7 +75,7 @@ func (c *Call) aim(point image.Point) (window, error) {
 	if err != nil {
 		return top, err
 	}
-	return top, c.act(image.Rectangle{Min: point, Max: point.Add(image.Pt(1, 1))}, v.stack.ofApp(top.app()).bounds())
+	return top, c.act(pixelAt(point), v.stack.ofApp(top.app()).bounds())
 }
 
 // CheckPath refuses a drag unless every pixel on the lines through points is
@@ -148,8 +148,11 @@ func (c *Call) MovePointer(path []image.Point, duration Seconds) error {
 	return nil
 }
 
-// IsDragging reports whether a button is held.
-func (c *Call) IsDragging() bool { return len(c.s.pressed) > 0 }
+// IsDragging reports whether a button is held, perhaps since an earlier command.
+func (c *Call) IsDragging() bool {
+	held, err := c.s.desk.Pointer.Held()
+	return held || err != nil || len(c.s.pressed) > 0
+}
 
 // Settle lets the application under the pointer take in what was sent.
 func (c *Call) Settle() error {

@@ -72,8 +72,7 @@ func (c *Call) mayBeMoving(spot Spot) bool {
 	if spot.node != nil && c.s.sightings[spot.tree.app.pid][spot.node.Key].After(recently) {
 		return true
 	}
-	middle := Center(spot.Visible)
-	return len(c.s.paints.since(recently, image.Rectangle{Min: middle, Max: middle.Add(image.Pt(1, 1))})) > 0
+	return len(c.s.paints.since(recently, pixelAt(Center(spot.Visible)))) > 0
 }
 
 // operable fails for a control that would ignore a click.

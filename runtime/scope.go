@@ -31,13 +31,15 @@ type view struct {
 	c     *Call
 	stack stack
 	trees map[application]*appTree
+	// app is the default scope, if one has been chosen.
+	app *application
 	// hiddenToo includes controls that are not showing.
 	hiddenToo bool
 }
 
 func (c *Call) view() (*view, error) {
 	all, err := c.s.stack()
-	return &view{c: c, stack: all, trees: map[application]*appTree{}}, err
+	return &view{c: c, stack: all, app: c.s.app, trees: map[application]*appTree{}}, err
 }
 
 // area is a Scope resolved.
@@ -66,9 +68,9 @@ func (v *view) area(scope Scope) (area, error) {
 		a.windows, err = v.named(scope.Window, scope.App)
 	case scope.Region != nil:
 		a.anyWindow = true
-	case v.c.s.app != nil:
-		if a.windows = v.stack.ofApp(*v.c.s.app); len(a.windows) == 0 {
-			unmet := absent("%s, the application last launched or focused, has no window now", v.c.s.app.name)
+	case v.app != nil:
+		if a.windows = v.stack.ofApp(*v.app); len(a.windows) == 0 {
+			unmet := absent("%s, the application last launched or focused, has no window now", v.app.name)
 			unmet.Details = v.stack.summary
 			err = unmet.WithHint("to look elsewhere, give the target an app or a window")
 		}

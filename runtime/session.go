@@ -50,6 +50,10 @@ type Options struct {
 	// InlineImages puts screenshots that have no output into the Reply, not a file.
 	InlineImages bool
 
+	// KeepButtons leaves a button from mouse_down held when the session ends
+	// well, for a later process to release.
+	KeepButtons bool
+
 	// Title names the run in its trace.
 	Title string
 	// Trace is a folder, TraceOff, or "" for the user's store.
@@ -187,7 +191,9 @@ func (s *Session) connect(ctx context.Context) (err error) {
 	s.desk, s.paints = desk, &paintLog{screen: desk.Screen}
 	s.closeDesktop = func() {
 		s.paints.close()
-		desk.Close()
+		if len(s.pressed) == 0 {
+			desk.Close() // which would release them
+		}
 		closePrivate()
 	}
 	return nil
@@ -200,7 +206,9 @@ func (s *Session) Close(outcome error) {
 	s.stopWorker()
 	exit := trace.Event{Phase: trace.Exit, Error: failure(s.secrets.redactError(AsError(outcome)))}
 	if s.desk != nil {
-		s.releaseButtons()
+		if outcome != nil || !s.options.KeepButtons {
+			s.releaseButtons()
+		}
 		if s.hasActed {
 			exit.After = s.snapshot(everywhere)
 		}

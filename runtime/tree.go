@@ -73,6 +73,8 @@ type appTree struct {
 	windows []desktop.Window
 	roots   []*desktop.Node
 	cut     bool
+	// known are the details that every node has already.
+	known desktop.Detail
 }
 
 func (v *view) tree(app application) (*appTree, error) {
@@ -145,7 +147,7 @@ func (s *Session) noteSightings(t *appTree, hiddenToo bool) {
 }
 
 func (v *view) describe(t *appTree, nodes []*desktop.Node, details desktop.Detail) error {
-	if len(nodes) == 0 {
+	if details &^= t.known; len(nodes) == 0 || details == 0 {
 		return nil
 	}
 	ctx, cancel := v.c.bounded()

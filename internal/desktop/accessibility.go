@@ -12,6 +12,8 @@ import (
 // A frozen application gives ErrNotResponding by the time ctx ends, and does
 // not hold up calls about other applications.
 type Accessibility interface {
+	// Check reports whether the system's accessibility service answers.
+	Check(ctx context.Context) error
 	// Tree reads the outline of the one process that owns windows, which are
 	// all of its windows as just listed. The nodes are the caller's to keep.
 	Tree(ctx context.Context, windows []Window, options TreeOptions) (*Tree, error)

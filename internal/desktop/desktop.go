@@ -19,6 +19,7 @@ type Desktop struct {
 	Windows       Windows
 	Accessibility Accessibility
 	Apps          Apps
+	Sharing       Sharing
 	// Close undoes what the drivers changed and disconnects.
 	Close func()
 }

@@ -25,6 +25,8 @@ type Pointer interface {
 	Position() (image.Point, error)
 	Move(to image.Point) error
 	Button(button Button, down bool) error
+	// Held reports whether any button is down, whoever pressed it.
+	Held() (bool, error)
 	// Scroll turns the wheel by notches. Positive is right, and down.
 	Scroll(dx, dy int) error
 }

@@ -114,6 +114,20 @@ func (w *worker) compile(chunk Chunk) (*lua.LFunction, error) {
 	return function, err
 }
 
+// IsUnfinished reports whether source only lacks its end, such as a closing bracket.
+func IsUnfinished(source string) bool {
+	unfinished := false
+	for _, text := range []string{source, "return " + source} {
+		_, err := parse.Parse(strings.NewReader(text), "")
+		if err == nil {
+			return false
+		}
+		syntax, ok := errors.AsType[*parse.Error](err)
+		unfinished = unfinished || ok && syntax.Pos.Line == parse.EOF
+	}
+	return unfinished
+}
+
 type syntaxError struct{ message string }
 
 func (e syntaxError) Error() string { return e.message }

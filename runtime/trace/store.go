@@ -3,6 +3,7 @@ package trace
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 )
@@ -13,8 +14,14 @@ const (
 	maxStoreBytes = 500 << 20
 )
 
+// StoreVariable names the environment variable that moves the store.
+const StoreVariable = "CUSCRIPT_TRACE_STORE"
+
 // Store is the folder of traces for which no --trace was given.
 func Store() (string, error) {
+	if store := os.Getenv(StoreVariable); store != "" {
+		return filepath.Abs(store)
+	}
 	state := os.Getenv("XDG_STATE_HOME")
 	if !filepath.IsAbs(state) {
 		home, err := os.UserHomeDir()
@@ -28,6 +35,8 @@ func Store() (string, error) {
 
 // runPrefix starts a folder's name, so that names sort by age.
 func runPrefix(started time.Time) string { return started.UTC().Format("20060102-150405.000-") }
+
+var runName = regexp.MustCompile(`^\d{8}-\d{6}\.\d{3}-\d+$`)
 
 func newRunFolder(started time.Time) (store, dir string, err error) {
 	if store, err = Store(); err != nil {
@@ -45,7 +54,8 @@ func newRunFolder(started time.Time) (store, dir string, err error) {
 func newestFirst(store string) (runs []string) {
 	entries, _ := os.ReadDir(store)
 	for _, entry := range slices.Backward(entries) {
-		if entry.IsDir() {
+		// The store may be a folder that holds other things too.
+		if entry.IsDir() && runName.MatchString(entry.Name()) {
 			runs = append(runs, filepath.Join(store, entry.Name()))
 		}
 	}

@@ -45,6 +45,14 @@ func (c *conn) position() (image.Point, error) {
 
 func (p *pointer) Position() (image.Point, error) { return p.position() }
 
+func (p *pointer) Held() (bool, error) {
+	reply, err := await(p.conn, xproto.QueryPointer(p.x, p.root))
+	if err != nil {
+		return false, err
+	}
+	return reply.Mask&(xproto.ButtonMask1|xproto.ButtonMask2|xproto.ButtonMask3) != 0, nil
+}
+
 // Move refuses a point off the screen, which the server would replace with another.
 func (p *pointer) Move(to image.Point) error {
 	bounds, err := p.bounds()

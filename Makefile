@@ -1,0 +1,72 @@
+# The native build links only the two OpenCV libraries in use: gocv's default
+# loads 263 of them, which costs about 190 ms at every start.
+NATIVE_ENV := CGO_CPPFLAGS=-I/usr/include/opencv4 \
+	CGO_CFLAGS="-O2 -ffunction-sections" \
+	CGO_CXXFLAGS="-O2 -ffunction-sections -fdata-sections" \
+	CGO_LDFLAGS="-Wl,--gc-sections -Wl,--unresolved-symbols=ignore-in-object-files -lopencv_imgproc -lopencv_core"
+NATIVE_TAGS := native,customenv
+HAS_NATIVE := test -e /usr/include/opencv4/opencv2/opencv.hpp -a -e /usr/include/tesseract/baseapi.h -a -e /usr/include/leptonica/allheaders.h
+LINTER := bin/golangci-lint-v2.15.0
+
+.PHONY: build plain demo test lint generate bench soak fuzz clean
+
+build: ## bin/cuscript, with OpenCV and libtesseract where they are installed
+	@if $(HAS_NATIVE); then \
+		echo "building bin/cuscript with OpenCV and libtesseract (the first time takes a few minutes)"; \
+		$(NATIVE_ENV) go build -tags $(NATIVE_TAGS) -o bin/cuscript ./cmd/cuscript; \
+	else \
+		echo "building bin/cuscript without C libraries"; \
+		CGO_ENABLED=0 go build -o bin/cuscript ./cmd/cuscript; \
+	fi
+
+plain: ## bin/cuscript-plain, which needs no C library
+	CGO_ENABLED=0 go build -o bin/cuscript-plain ./cmd/cuscript
+
+demo: ## a recipe against a real application, on a private desktop
+	@scripts/setup demo
+	@$(MAKE) --no-print-directory build
+	@bin/cuscript run recipes/three_ways.lua --headless
+
+# One package at a time: each starts desktops and real applications.
+test: ## every test, on real desktops
+	@scripts/setup test
+	@$(MAKE) --no-print-directory build plain
+	go test -count=1 -p 1 -timeout 20m ./...
+	$(NATIVE_ENV) go test -count=1 -tags $(NATIVE_TAGS) ./vision/...
+
+lint: $(LINTER) ## formatting, vet for every system, linters, generated files
+	@scripts/setup lint
+	test -z "$$(gofmt -l . | tee /dev/stderr)"
+	go mod tidy -diff
+	for system in linux windows darwin; do GOOS=$$system CGO_ENABLED=0 go vet ./... || exit; done
+	$(NATIVE_ENV) go vet -tags $(NATIVE_TAGS) ./vision/...
+	$(LINTER) run ./...
+	$(NATIVE_ENV) $(LINTER) run --build-tags $(NATIVE_TAGS) ./vision/...
+	luacheck --quiet .
+	go test -count=1 ./internal/reference -run TestGeneratedFilesAreCurrent
+
+$(LINTER):
+	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	mv bin/golangci-lint $@
+
+generate: ## docs/reference.md and the editor definitions
+	go test -count=1 ./internal/reference -run TestGeneratedFilesAreCurrent -update
+
+bench: ## cuscript beside its peers
+	@scripts/setup bench
+	@$(MAKE) --no-print-directory build plain
+	go run ./internal/bench
+
+soak: ## every recipe 20 times, then again with the cores kept busy
+	@scripts/setup test
+	@$(MAKE) --no-print-directory build plain
+	go test -count=1 -timeout 2h ./e2e -run TestRecipes -v -repeat 20
+	go test -count=1 -timeout 2h ./e2e -run TestRecipes -v -repeat 20 -busy
+
+fuzz: ## each fuzz target for 20 seconds
+	@for package in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime 20s $$package || exit; \
+	done; done
+
+clean:
+	rm -rf bin cuscript-out

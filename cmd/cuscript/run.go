@@ -1,0 +1,70 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cuscript/cuscript/runtime"
+)
+
+func runCommand(flags *commonFlags) *cobra.Command {
+	var pairs []string
+	var quiet bool
+	command := &cobra.Command{
+		Use: "run FILE.lua", Short: "Runs a recipe.", Args: takes(1),
+		Long: "Runs a recipe. What it prints goes to stdout, and progress to stderr.",
+		RunE: func(command *cobra.Command, args []string) error {
+			script, err := runtime.ReadScript(args[0])
+			if err != nil {
+				return err
+			}
+			script.Output, script.Args = os.Stdout, map[string]string{}
+			for _, pair := range pairs {
+				name, value, ok := strings.Cut(pair, "=")
+				if !ok || name == "" {
+					return usage(command, "--arg takes name=value")
+				}
+				script.Args[name] = value
+			}
+			var traceDir string
+			err = flags.withSession(args[0], func(options *runtime.Options) {
+				typed := pathsAmong(slices.Collect(maps.Values(script.Args)))
+				options.ScriptDir, options.AllowRead, options.AllowWrite = filepath.Dir(args[0]), typed, typed
+				if !quiet {
+					options.Progress = os.Stderr
+				}
+			}, func(session *runtime.Session) error {
+				traceDir = session.TraceDir()
+				_, err := session.Run(command.Context(), script)
+				return err
+			})
+			if err == nil || traceDir == "" {
+				return err
+			}
+			fmt.Fprintf(os.Stderr, "%v\ntrace: %s\n", err, traceDir)
+			return exitCode(runtime.AsError(err).ExitCode())
+		},
+	}
+	command.Flags().StringArrayVar(&pairs, "arg", nil, "set args.`name=value`; a path given here may be read and written")
+	command.Flags().BoolVarP(&quiet, "quiet", "q", false, "show no progress")
+	return command
+}
+
+// pathsAmong picks the values that the user meant as paths. One such as "/" or
+// ".." is more likely a separator, and would grant far too much.
+func pathsAmong(values []string) (paths []string) {
+	for _, value := range values {
+		_, err := os.Lstat(value)
+		looksLikeOne := err == nil || strings.ContainsAny(value, `/\`) || len(filepath.Ext(value)) > 1
+		if looksLikeOne && strings.Trim(value, `./\ `) != "" && !strings.Contains(value, "://") {
+			paths = append(paths, value)
+		}
+	}
+	return paths
+}
