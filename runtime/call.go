@@ -48,18 +48,13 @@ type Call struct {
 func (s *Session) Call(ctx context.Context, name string, args any) (Reply, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	ctx, cancel := s.withRunTime(ctx)
-	defer cancel()
+	ctx, end := s.begin(ctx)
+	defer end()
 	reply, err := s.call(ctx, name, args, "")
 	if err != nil {
 		return reply, err
 	}
 	return reply, nil
-}
-
-func (s *Session) withRunTime(ctx context.Context) (context.Context, context.CancelFunc) {
-	limit := Seconds(s.policy.Limit(policies.RunTime)).Duration()
-	return context.WithTimeoutCause(ctx, limit, exhausted(s.policy, policies.RunTime, "the running time"))
 }
 
 // call is the road. where is the script line, if there is one.
@@ -106,13 +101,8 @@ func (c *Call) run() error {
 	if float64(c.s.steps) > c.s.policy.Limit(policies.Steps) {
 		return exhausted(c.s.policy, policies.Steps, "the number of steps")
 	}
-	if offline, ok := c.args.(interface{ Offline() bool }); c.op.Kind != Script && (!ok || !offline.Offline()) {
-		if err := c.s.connect(c.ctx); err != nil {
-			return err
-		}
-	}
 	c.end.Decision = "allowed"
-	if err := c.AmountsTo(); err != nil {
+	if err := c.prepare(); err != nil {
 		return err
 	}
 	var result any
@@ -133,6 +123,31 @@ func (c *Call) run() error {
 		result = nil
 	}
 	c.reply.Result, err = c.s.secrets.marshal(result)
+	return err
+}
+
+// isOffline reports whether the call needs no desktop.
+func (c *Call) isOffline() bool {
+	args, ok := c.args.(interface{ Offline() bool })
+	return c.op.Kind == Script || ok && args.Offline()
+}
+
+// prepare gets what the call needs before it looks: the desktop, the policy's
+// leave for the primitive, the emergency stop and its turn.
+func (c *Call) prepare() error {
+	if c.isOffline() {
+		return c.AmountsTo()
+	}
+	err := c.s.connect(c.ctx)
+	if err == nil {
+		err = c.AmountsTo()
+	}
+	if err == nil && c.op.Kind != Look {
+		err = c.s.watchPerson()
+	}
+	if err == nil && c.op.Kind == Act && !c.mode.DryRun {
+		err = c.claim()
+	}
 	return err
 }
 
@@ -201,10 +216,10 @@ func (c *Call) act(target, scene image.Rectangle) error {
 func (c *Call) finish(failed *Error, where string, took time.Duration) {
 	s := c.s
 	miss := failed != nil && failed.Code == NotFound && c.op.Kind == Look
-	if failed != nil && !miss && s.desk != nil && c.op.Kind != Script {
-		if c.op.Kind == Act {
-			s.releaseButtons()
-		}
+	if failed != nil && c.op.Kind == Act {
+		s.releaseButtons()
+	}
+	if failed != nil && !miss && s.desk != nil && c.args != nil && !c.isOffline() {
 		c.end.After = s.snapshot(everywhere)
 	}
 	if failed != nil && (failed.Code == Denied || failed.Code == OverLimit) {

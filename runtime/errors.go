@@ -19,6 +19,7 @@ const (
 	NotFound  Code = "not_found"
 	Ambiguous Code = "ambiguous"
 	Timeout   Code = "timeout"
+	Busy      Code = "busy"
 	BadInput  Code = "bad_input"
 	Denied    Code = "denied"
 	OverLimit Code = "limit"

@@ -177,7 +177,7 @@ func (c *Call) match(template *vision.Template, picture *vision.Image, likeness 
 // wholeScreen is the most that a search could cover: the screen, or the given
 // image when there is no desktop.
 func (c *Call) wholeScreen(picture *vision.Image) (image.Rectangle, error) {
-	if offline, ok := c.args.(interface{ Offline() bool }); ok && offline.Offline() {
+	if c.isOffline() {
 		return picture.Rect, nil
 	}
 	return c.Screen()

@@ -56,8 +56,8 @@ type Outcome struct {
 func (s *Session) Run(ctx context.Context, script Lua) (Outcome, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	ctx, cancel := s.withRunTime(ctx)
-	defer cancel()
+	ctx, end := s.begin(ctx)
+	defer end()
 	if script.Interactive {
 		defer func(before int) { s.steps = before + 1 }(s.steps)
 	}
@@ -66,6 +66,11 @@ func (s *Session) Run(ctx context.Context, script Lua) (Outcome, error) {
 		if s.worker, err = s.startWorker(script.Args); err != nil {
 			return Outcome{}, AsError(err)
 		}
+	}
+	// The stop must work before the first call too. A script may need no
+	// desktop, so a failure waits for the call that does.
+	if s.options.Headless == nil && s.connect(ctx) == nil {
+		_ = s.watchPerson()
 	}
 	run := &scriptRun{s: s, script: script}
 	stopKiller := context.AfterFunc(ctx, s.worker.kill)

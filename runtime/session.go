@@ -80,6 +80,7 @@ type Session struct {
 	desk         *desktop.Desktop
 	closeDesktop func()
 	paints       *paintLog
+	sharing      sharing
 	// app is the application that was last launched or focused.
 	app *application
 	// pressed holds where each held button went down.
@@ -191,6 +192,8 @@ func (s *Session) connect(ctx context.Context) (err error) {
 	s.desk, s.paints = desk, &paintLog{screen: desk.Screen}
 	s.closeDesktop = func() {
 		s.paints.close()
+		undo(&s.sharing.unwatch)
+		undo(&s.sharing.unclaim)
 		if len(s.pressed) == 0 {
 			desk.Close() // which would release them
 		}
