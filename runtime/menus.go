@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"image"
 	"slices"
 
 	"github.com/cuscript/cuscript/internal/desktop"
@@ -36,6 +37,19 @@ func (v *view) inMenu(found []*Found, wanted Wanted) ([]*Found, error) {
 		return items, nil
 	}
 	return found, nil
+}
+
+// inPopup tells a control that a popup shows from one that it covers: the
+// former is a menu's item, or lies in something that fills the popup.
+func inPopup(node *desktop.Node, popup desktop.Window) bool {
+	size := func(r image.Rectangle) int { return r.Dx() * r.Dy() }
+	for n := node; n != nil; n = n.Parent {
+		isItem := n.Parent != nil && (n.Parent.Role == desktop.RoleMenu || n.Parent.Role == desktop.RoleMenuItem)
+		if !n.Box.Empty() && n.Box.In(popup.Surface.Inset(-2)) && (isItem || 2*size(n.Box) >= size(popup.Box)) {
+			return true
+		}
+	}
+	return false
 }
 
 func inFloatingMenu(node *desktop.Node) bool {

@@ -169,19 +169,6 @@ func (v *view) shows(top window, f *Found) bool {
 	return inPopup(f.node, top.Window)
 }
 
-// inPopup tells a control that a popup shows from one that it covers: the
-// former is a menu's item, or lies in something that fills the popup.
-func inPopup(node *desktop.Node, popup desktop.Window) bool {
-	size := func(r image.Rectangle) int { return r.Dx() * r.Dy() }
-	for n := node; n != nil; n = n.Parent {
-		isItem := n.Parent != nil && n.Parent.Role == desktop.RoleMenu
-		if !n.Box.Empty() && n.Box.In(popup.Surface.Inset(-2)) && (isItem || 2*size(n.Box) >= size(popup.Box)) {
-			return true
-		}
-	}
-	return false
-}
-
 // inView returns the part of a control that its scrolled ancestors and its window leave visible.
 func (v *view) inView(f *Found) (image.Rectangle, error) {
 	ancestors := ancestors(f.node)
