@@ -9,6 +9,7 @@ type Sharing interface {
 	// WatchPerson calls stop, from another goroutine, when someone other than
 	// this Desktop presses Escape or moves the pointer into a corner of the
 	// screen. It takes no input away from applications, and costs nothing while
-	// there is none.
+	// there is none. stop is called each time, one call at a time; it must not
+	// block or call cancel. No call outlasts cancel.
 	WatchPerson(stop func(reason string)) (cancel func(), err error)
 }

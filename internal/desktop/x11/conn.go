@@ -22,6 +22,7 @@ const displayFix = "set DISPLAY to a running X server, or use --headless for a p
 
 var extensionNames = []string{
 	"XTEST", "XKEYBOARD", "MIT-SHM", "DAMAGE", "XFIXES", "SHAPE", "RANDR", "X-Resource", "XWAYLAND",
+	"RECORD", "XInputExtension",
 }
 
 // conn is a connection to an X server. Requests are queued until a reply is
@@ -34,6 +35,10 @@ type conn struct {
 	display *xproto.ScreenInfo
 	root    xproto.Window
 	atoms   map[string]xproto.Atom
+
+	// address and greeting are for connecting again.
+	address  display
+	greeting []byte
 
 	// ownWindow is made by hiddenWindow, and sequence counts what is asked through it.
 	ownWindow xproto.Window
@@ -62,8 +67,9 @@ func connect(env desktop.Env) (*conn, error) {
 	}
 	prepareXGB()
 	authority := authorityPath(env)
-	c := &conn{name: name, ended: make(chan struct{})}
-	c.socket = newSocket(link, greeting(readCookie(authority, link.RemoteAddr(), display.number)))
+	c := &conn{name: name, address: display, ended: make(chan struct{})}
+	c.greeting = greeting(readCookie(authority, link.RemoteAddr(), display.number))
+	c.socket = newSocket(link, c.greeting)
 	if c.x, err = xgb.NewConnNet(c.socket); err != nil {
 		_ = link.Close()
 		return nil, c.explainRefusal(err, authority)

@@ -19,6 +19,7 @@ const (
 	levelThreeShift keysym = 0xfe03
 	tabSymbol       keysym = 0xff09
 	enterSymbol     keysym = 0xff0d
+	escapeSymbol    keysym = 0xff1b
 	numLockSymbol   keysym = 0xff7f
 	keypadZero      keysym = 0xffb0
 	functionOne     keysym = 0xffbe
@@ -34,7 +35,7 @@ var namedSymbols = []struct {
 	symbol keysym
 }{
 	{keys.Ctrl, 0xffe3}, {keys.Alt, 0xffe9}, {keys.AltGr, levelThreeShift}, {keys.Shift, shiftLeft}, {keys.Super, 0xffeb},
-	{"enter", enterSymbol}, {"tab", tabSymbol}, {"space", ' '}, {"escape", 0xff1b},
+	{"enter", enterSymbol}, {"tab", tabSymbol}, {"space", ' '}, {"escape", escapeSymbol},
 	{"backspace", 0xff08}, {"delete", 0xffff}, {"insert", 0xff63},
 	{"home", 0xff50}, {"left", 0xff51}, {"up", 0xff52}, {"right", 0xff53}, {"down", 0xff54},
 	{"page_up", 0xff55}, {"page_down", 0xff56}, {"end", 0xff57},

@@ -31,13 +31,16 @@ func Open(env desktop.Env) (*desktop.Desktop, error) {
 	}
 	screen, pointer, windows := &screen{conn: c}, &pointer{conn: c}, &windows{conn: c}
 	keyboard := &keyboard{conn: c, windows: windows}
+	sharing := &sharing{conn: c, screen: screen, watches: map[*personWatch]bool{}}
 	return &desktop.Desktop{
 		Screen:    screen,
 		Pointer:   pointer,
 		Keyboard:  keyboard,
 		Windows:   windows,
 		Clipboard: &clipboard{conn: c, env: env},
+		Sharing:   sharing,
 		Close: sync.OnceFunc(func() {
+			sharing.cancelAll()
 			pointer.releaseAll()
 			keyboard.releaseAll()
 			screen.detach()
