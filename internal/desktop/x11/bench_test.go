@@ -50,3 +50,46 @@ func BenchmarkDriver(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkSharing times a claim, a watch, and the way from a person's input to the stop.
+func BenchmarkSharing(b *testing.B) {
+	r := start(b, headless.Options{})
+	p := r.person()
+	b.Run("Claim", func(b *testing.B) {
+		for b.Loop() {
+			release, _ := r.claim("benchmark")
+			release()
+		}
+	})
+	b.Run("Watch", func(b *testing.B) {
+		for b.Loop() {
+			cancel, err := r.Sharing.WatchPerson(func(string) {})
+			r.ok(err)
+			cancel()
+		}
+	})
+	typeText := func(b *testing.B) {
+		for b.Loop() {
+			r.ok(errorOf(r.Keyboard.Type(r.ctx, span(' ', 95), nil)))
+		}
+	}
+	b.Run("Type95", typeText)
+	stops := r.watchPerson()
+	b.Run("Type95Watched", typeText)
+	for _, c := range []struct {
+		name, reason string
+		act          func()
+	}{
+		{"FakedEscape", pressedEscape, func() { p.fakeKey(escapeCode) }},
+		{"RealEscape", pressedEscape, func() { p.realKey(escapeCode) }},
+		{"WarpToCorner", reachedCorner, func() { p.warp(99, 99); p.warp(0, 0) }},
+		{"RealCorner", reachedCorner, func() { p.realMove(99, 99); p.realMove(-5000, -5000) }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				c.act()
+				stops.expect(c.name, c.reason)
+			}
+		})
+	}
+}

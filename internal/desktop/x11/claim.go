@@ -15,10 +15,16 @@ const (
 )
 
 // Claim owns a selection, which the server takes back when its client ends.
+// The winner gives back any keys that a killed run had borrowed.
 func (s *sharing) Claim(label string) (release func(), holder string, err error) {
 	taken, holder, err := s.takeSelection(label[:min(len(label), maxLabelSize)])
 	if !taken {
 		return nil, holder, err
+	}
+	// A keymap that cannot be repaired is no reason to refuse the run.
+	_ = s.settleLoans(s.property(s.root, loanLedger).get().Value)
+	if err := s.lost(); err != nil {
+		return nil, "", err
 	}
 	return sync.OnceFunc(func() {
 		xproto.SetSelectionOwner(s.x, xproto.WindowNone, s.atom(inputClaim), xproto.TimeCurrentTime)

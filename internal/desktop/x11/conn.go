@@ -45,6 +45,8 @@ type conn struct {
 	sequence  uint32
 	// deafManager is set once the window manager has left syncManager unanswered.
 	deafManager bool
+	// ledger has the keys that this connection has borrowed.
+	ledger map[byte]loan
 
 	inboxMu sync.Mutex
 	inboxes []*inbox
@@ -67,7 +69,7 @@ func connect(env desktop.Env) (*conn, error) {
 	}
 	prepareXGB()
 	authority := authorityPath(env)
-	c := &conn{name: name, address: display, ended: make(chan struct{})}
+	c := &conn{name: name, address: display, ledger: map[byte]loan{}, ended: make(chan struct{})}
 	c.greeting = greeting(readCookie(authority, link.RemoteAddr(), display.number))
 	c.socket = newSocket(link, c.greeting)
 	if c.x, err = xgb.NewConnNet(c.socket); err != nil {

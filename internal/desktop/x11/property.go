@@ -26,7 +26,7 @@ var atomNames = []string{
 	"_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_TYPE_DIALOG", "_NET_WM_WINDOW_TYPE_TOOLTIP",
 	"_NET_WM_WINDOW_TYPE_SPLASH", "_NET_WM_WINDOW_TYPE_DOCK", "_NET_WM_WINDOW_TYPE_DESKTOP", "_CUSCRIPT_OUTLINE",
 	"CLIPBOARD", "TARGETS", "TIMESTAMP", "INCR", "TEXT", "UTF8_STRING", "COMPOUND_TEXT", "text/plain;charset=utf-8",
-	inputClaim,
+	inputClaim, loanLedger,
 }
 
 func (c *conn) atom(name string) xproto.Atom {

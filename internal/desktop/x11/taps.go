@@ -20,7 +20,6 @@ const (
 	xiSelectEvents      = 46
 	xiQueryVersion      = 47
 	xtestFakeInput      = 2
-	xtestGrabControl    = 3
 	warpPointer         = 41
 
 	rawKeyPress = 13
@@ -48,14 +47,12 @@ func (c *conn) tapRecord() (*stream, error) {
 	})
 }
 
-// tapDevices selects raw events, which from version 2.1 no grab withholds. The
-// stream is answered even while another client has grabbed the server.
+// tapDevices selects raw events, which from version 2.1 no grab withholds.
 func (c *conn) tapDevices() (*stream, error) {
-	const version, oneMask, oneWordForAllDevices, impervious = 2 | 1<<16, 1, 1 << 16, 1
+	const version, oneMask, oneWordForAllDevices = 2 | 1<<16, 1, 1 << 16
 	input := c.x.Extensions["XInputExtension"]
 	return c.openStream(2, func(uint32) []byte {
 		return slices.Concat(
-			encodeRequest(c.x.Extensions["XTEST"], xtestGrabControl, impervious),
 			encodeRequest(input, xiQueryVersion, version),
 			encodeRequest(input, xiSelectEvents, uint32(c.root), oneMask, oneWordForAllDevices, 1<<rawKeyPress|1<<rawMotion),
 			encodeRequest(getInputFocus, 0),

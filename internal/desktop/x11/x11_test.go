@@ -79,6 +79,7 @@ func (r *rig) tryEverything(watcher desktop.Watcher, id desktop.WindowID) []erro
 		errorOf(r.Pointer.Position()), r.Pointer.Move(box.Min), r.Pointer.Button(desktop.Left, true), r.Pointer.Scroll(0, 1),
 		errorOf(r.Keyboard.Type(r.ctx, "a", nil)), errorOf(r.Keyboard.Hold(r.ctx, keys.Chord{"a"})),
 		errorOf(r.Clipboard.Get(r.ctx)), r.Clipboard.Set(r.ctx, "a"),
+		errorOf(r.Sharing.WatchPerson(func(string) {})),
 	}
 }
 

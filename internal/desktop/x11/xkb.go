@@ -78,6 +78,7 @@ func (c *conn) rewriteKeys(wires map[byte][]byte) error {
 	if err != nil {
 		return err
 	}
+	c.noteLoans(m, wires)
 	const symbolsOnly, recomputeActions = 2, 2
 	body := []byte{0: m.device, 2: symbolsOnly, 4: recomputeActions, 6: m.minCode, 7: m.maxCode, 10: m.minCode, 11: byte(len(m.keys)), 31: 0}
 	symbolCount := 0
