@@ -1,0 +1,1 @@
+secrets: [BENCH_SECRET]
