@@ -45,7 +45,7 @@ func main() {
 	s := settings{only: new(regexp.Regexp)}
 	flag.StringVar(&s.native, "native", "bin/cuscript", "the native build's `path`")
 	flag.StringVar(&s.plain, "plain", "bin/cuscript-plain", "the plain build's `path`")
-	flag.IntVar(&s.runs, "runs", 15, "samples of each measurement; slow ones take a third as many")
+	flag.IntVar(&s.runs, "runs", 12, "samples of each measurement; slow ones take a third as many")
 	flag.TextVar(s.only, "only", regexp.MustCompile(""), "only the rows that match this `regexp`")
 	names := flag.String("sections", "peers,primitives,policy", "which to run, with commas")
 	flag.Parse()
