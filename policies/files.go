@@ -1,9 +1,11 @@
 package policies
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -26,15 +28,35 @@ func (p *Policy) File(access Access, path string) (root string, denial *Denial) 
 		return granted[i], nil
 	}
 	roots, l := p.roots(access)
+	key := "files." + string(access)
+	denial = &Denial{Rule: fmt.Sprintf("%s: [%s] (%s)", key, strings.Join(roots, ", "), l.at(key))}
 	for _, root := range roots {
-		if under(root, path) && (!l.isPreset || l.name != Default || !p.personal(root, path)) {
+		if !under(root, path) {
+			continue
+		} else if !l.isPreset || l.name != Default || !p.personal(root, path) {
 			return root, nil
 		}
+		denial.Rule = key + ", which opens neither / nor the hidden files at home (preset guarded)"
 	}
-	return "", &Denial{
-		Rule: fmt.Sprintf("files.%s: [%s] (%s)", access, strings.Join(roots, ", "), l.where(0)),
-		Fix:  "use a path under one of those; or, " + p.add(fmt.Sprintf("files: {%s: [%q]}", access, filepath.Dir(path))),
+	denial.Fix = "use a path that is open; or, " + p.addRoot(access, filepath.Dir(path))
+	return "", denial
+}
+
+// addRoot words the fix that opens one more folder.
+func (p *Policy) addRoot(access Access, folder string) string {
+	roots, l := p.roots(access)
+	if l == p.top() && !l.isPreset {
+		return fmt.Sprintf("add %q to files.%s in %s", folder, access, l.at("files."+string(access)))
 	}
+	// A list replaces the base's, so the fix repeats it, but for a root that
+	// the base opens only in part.
+	var quoted []string
+	for _, root := range roots {
+		if !l.isPreset || !under(root, p.grants.Home) && filepath.Dir(root) != root {
+			quoted = append(quoted, strconv.Quote(root))
+		}
+	}
+	return p.add(fmt.Sprintf("files: {%s: [%s]}", access, strings.Join(append(quoted, strconv.Quote(folder)), ", ")))
 }
 
 // personal keeps the default from opening too much when cuscript happens to be
@@ -114,11 +136,13 @@ func (p *Policy) Launch(program Program) *Denial {
 	if denial := p.App(program.AppNames); denial != nil {
 		return denial
 	}
-	name := program.Name
-	if name == "" {
-		name = program.Path
-	}
+	name := cmp.Or(program.Name, program.Path)
 	fix := fmt.Sprintf("pass --allow-launch %s; or, %s", name, p.add(fmt.Sprintf("launch: {allow: [%q]}", name)))
+	q := aboutApp(program.AppNames)
+	q.rules = func(l *layer) rules { return l.launchable }
+	if denial := p.decide(q); denial != nil {
+		return &Denial{Rule: denial.Rule, Fix: fix}
+	}
 	switch {
 	case slices.Contains(allowed, "*"):
 	case !program.Installed:

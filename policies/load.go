@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func Load(presetOrFile string, actions []string) (*Policy, error) {
 	p := &Policy{}
 	for name, from := presetOrFile, (*layer)(nil); name != ""; {
 		next, err := loadLayer(name, from, actions)
-		if err == nil && slices.ContainsFunc(p.layers, func(l *layer) bool { return l.source == next.source }) {
+		if err == nil && slices.ContainsFunc(p.layers, func(l *layer) bool { return !l.isPreset && !next.isPreset && l.source == next.source }) {
 			err = fmt.Errorf("%q leads back to a file that is already in use; end the chain with a preset", name)
 		}
 		if err == nil && len(p.layers) == maxBases {
@@ -45,6 +46,9 @@ func Load(presetOrFile string, actions []string) (*Policy, error) {
 		}
 		if err != nil {
 			return nil, err
+		}
+		if from != nil && from.foreign != nil {
+			from.foreign.trim(next)
 		}
 		p.layers = slices.Insert(p.layers, 0, next)
 		name, from = next.base.text, next
@@ -64,9 +68,11 @@ func loadLayer(name string, from *layer, actions []string) (*layer, error) {
 		}
 		return parse(&layer{source: preset, isPreset: true}, string(text), actions)
 	}
-	path := name
-	if from != nil && !filepath.IsAbs(name) {
-		path = filepath.Join(filepath.Dir(from.source), name)
+	path, err := name, error(nil)
+	if from != nil {
+		if path, err = from.beside(name); err != nil {
+			return nil, err
+		}
 	}
 	text, err := textfile.Read(path, maxFileMB)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -78,16 +84,50 @@ func loadLayer(name string, from *layer, actions []string) (*layer, error) {
 	return parse(&layer{name: filepath.Base(path), source: filepath.Clean(path), base: entry{text: Default}}, text, actions)
 }
 
-// RealPath makes path absolute and follows its symbolic links, as far as it exists.
+// beside starts a path at the policy file's folder, or at home for "~".
+func (l *layer) beside(name string) (string, error) {
+	if name == "~" || strings.HasPrefix(name, "~/") {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, name[1:]), err
+	}
+	if filepath.IsAbs(name) {
+		return name, nil
+	}
+	return filepath.Join(filepath.Dir(l.source), name), nil
+}
+
+// RealPath makes path absolute and follows its symbolic links, even one to a
+// file that does not exist yet: writing would create that file.
 func RealPath(path string) (string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
 	}
-	resolved, err := filepath.EvalSymlinks(path)
-	if parent := filepath.Dir(path); errors.Is(err, fs.ErrNotExist) && parent != path {
-		resolved, err = RealPath(parent)
-		resolved = filepath.Join(resolved, filepath.Base(path))
+	const maxLinks = 40
+	for range maxLinks {
+		existing, missing := path, ""
+		_, err := os.Lstat(existing)
+		for errors.Is(err, fs.ErrNotExist) && filepath.Dir(existing) != existing {
+			existing, missing = filepath.Dir(existing), filepath.Join(filepath.Base(existing), missing)
+			_, err = os.Lstat(existing)
+		}
+		resolved, err := filepath.EvalSymlinks(existing)
+		if !errors.Is(err, fs.ErrNotExist) {
+			return filepath.Join(resolved, missing), err
+		}
+		if path, err = followDangling(existing); err != nil {
+			return "", err
+		}
+		path = filepath.Join(path, missing)
 	}
-	return resolved, err
+	return "", fmt.Errorf("%s: too many symbolic links", path)
+}
+
+func followDangling(link string) (string, error) {
+	target, err := os.Readlink(link)
+	if err != nil || filepath.IsAbs(target) {
+		return target, err
+	}
+	folder, err := filepath.EvalSymlinks(filepath.Dir(link))
+	return filepath.Join(folder, target), err
 }

@@ -3,8 +3,9 @@
 package policies
 
 import (
-	"fmt"
 	"image"
+
+	"github.com/cuscript/cuscript/internal/keys"
 )
 
 // Policy is a file or preset together with its bases.
@@ -38,6 +39,10 @@ type layer struct {
 	name, source string
 	isPreset     bool
 	base         entry
+	// lines holds the line of each key, such as "apps.allow".
+	lines map[string]int
+	// foreign is set for a file of computer-use-cli.
+	foreign *foreign
 
 	actions, apps, windows, keys rules
 	confirm, dryRun              []entry
@@ -45,6 +50,8 @@ type layer struct {
 	read, write                  []entry
 	regions                      []image.Rectangle
 	limits                       map[Limit]float64
+	// launchable is apps for a layer whose rules apply only to launching.
+	launchable rules
 }
 
 type rules struct{ allow, deny []entry }
@@ -53,17 +60,8 @@ type rules struct{ allow, deny []entry }
 type entry struct {
 	text string
 	line int
-}
-
-// where names the place of a rule, for a denial.
-func (l *layer) where(line int) string {
-	switch {
-	case l.isPreset:
-		return "preset " + l.name
-	case line == 0:
-		return l.source
-	}
-	return fmt.Sprintf("%s:%d", l.source, line)
+	// chord is the parsed text, under `keys`.
+	chord keys.Chord
 }
 
 // Denial says why a request is refused. A nil Denial permits it.
