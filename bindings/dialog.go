@@ -2,10 +2,7 @@ package bindings
 
 import (
 	"os"
-	"slices"
-	"strings"
 
-	"github.com/cuscript/cuscript/internal/desktop"
 	"github.com/cuscript/cuscript/runtime"
 )
 
@@ -42,7 +39,7 @@ func chooseExisting(c *runtime.Call, args openArgs, wantFolder bool) (string, er
 	if info, err := os.Stat(path); err == nil && info.IsDir() != wantFolder {
 		return "", runtime.Errorf(runtime.BadInput, "%s is the wrong kind", path).WithHint("dialog.open takes a file, and dialog.folder a folder")
 	}
-	return path, answerChooser(c, path, args.Timeout, false)
+	return path, answerChooser(c, answer{path: path, isFolder: wantFolder}, args.Timeout)
 }
 
 var _ = declare(runtime.Op{
@@ -63,117 +60,5 @@ var _ = declare(runtime.Op{
 	if err := c.MakeFolderOf(args.Path); err != nil {
 		return "", err
 	}
-	return path, answerChooser(c, path, args.Timeout, replacing)
+	return path, answerChooser(c, answer{path: path, replacing: replacing}, args.Timeout)
 })
-
-// chooser is an open file dialog. It is known by its parts, not by its words,
-// so that it works in any language.
-type chooser struct {
-	runtime.Window
-	root *desktop.Node
-}
-
-func (ch chooser) scope() runtime.Scope { return runtime.Scope{Window: runtime.WindowByID(ch.ID)} }
-
-func findChooser(c *runtime.Call) (chooser, error) {
-	roots, _, err := c.Tree(runtime.Scope{}, false, 0)
-	if err != nil {
-		return chooser{}, err
-	}
-	windows, err := c.Windows()
-	if err != nil {
-		return chooser{}, err
-	}
-	for _, w := range windows {
-		if i := slices.IndexFunc(roots, func(root *desktop.Node) bool { return root.Window == w.ID && isChooser(root, w) }); i >= 0 {
-			return chooser{w, roots[i]}, nil
-		}
-	}
-	return chooser{}, runtime.Unmetf("no file dialog is open").WithHint(`open it first, as with menu{"File", "Save As"}`)
-}
-
-// isChooser looks for GTK's own role, or else for the places and the files
-// that every file dialog lists side by side.
-func isChooser(root *desktop.Node, w runtime.Window) bool {
-	lists := 0
-	for node := range desktop.Walk(root) {
-		if node.NativeRole == "file chooser" {
-			return true
-		} else if node.Role == desktop.RoleList || node.Role == desktop.RoleTree || node.Role == desktop.RoleTable {
-			lists++
-		}
-	}
-	return lists >= 2 && (root.Role == desktop.RoleDialog || w.Kind == string(desktop.Dialog))
-}
-
-func answerChooser(c *runtime.Call, path string, timeout *runtime.Seconds, replacing bool) error {
-	if strings.ContainsAny(path, "\n\t") {
-		return runtime.Errorf(runtime.BadInput, "a path with a newline or tab cannot be typed")
-	}
-	var ch chooser
-	err := c.Until(timeout, runtime.Label("a file dialog"), func() (err error) {
-		ch, err = findChooser(c)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	field := runtime.Target{Role: string(desktop.RoleText), Focused: new(true), Editable: new(true), Scope: ch.scope(), Timeout: timeout}
-	return inTurn(
-		func() error { return c.Raise(ch.ID) },
-		func() error {
-			if _, err := c.Find(field); !runtime.IsAbsent(err) {
-				return err
-			}
-			return press(c, "ctrl+l") // GTK hides its location field until asked.
-		},
-		func() error {
-			_, err := fill(c, fillArgs{Target: field, With: runtime.Text(path)})
-			return err
-		},
-		func() error { return accept(c, ch, timeout, replacing) },
-	)
-}
-
-// accept presses Enter and waits for the dialog to close.
-func accept(c *runtime.Call, ch chooser, timeout *runtime.Seconds, replacing bool) error {
-	before, err := c.Windows()
-	if err == nil {
-		err = press(c, "enter")
-	}
-	if err != nil {
-		return err
-	}
-	return c.Until(timeout, runtime.Label("the dialog's closing"), func() error {
-		now, err := c.Windows()
-		if err != nil || !slices.ContainsFunc(now, func(w runtime.Window) bool { return w.ID == ch.ID }) {
-			return err
-		}
-		i := slices.IndexFunc(now, func(w runtime.Window) bool {
-			return w.PID == ch.PID && !slices.ContainsFunc(before, func(old runtime.Window) bool { return old.ID == w.ID })
-		})
-		if i < 0 {
-			return runtime.Unmetf("it is still open")
-		}
-		question := runtime.Scope{Window: runtime.WindowByID(now[i].ID)}
-		if replacing {
-			replacing = false
-			return confirmReplacing(c, question, timeout)
-		}
-		roots, _, _ := c.Tree(question, false, 0)
-		unmet := runtime.Unmetf("it is still open, under another dialog")
-		unmet.Details = func() []string { return outline(roots, false) }
-		return unmet
-	})
-}
-
-// confirmReplacing answers yes to "replace the file?".
-func confirmReplacing(c *runtime.Call, question runtime.Scope, timeout *runtime.Seconds) error {
-	_, err := click(c, clickArgs{Target: runtime.Target{
-		Role: string(desktop.RoleButton), NameMatches: `(?i)^[_&]?(replace|overwrite|yes)\b`, Scope: question, Timeout: timeout,
-	}})
-	if err != nil {
-		return err
-	}
-	return runtime.Unmetf("it is still open")
-}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/cuscript/cuscript/policies"
 	"github.com/cuscript/cuscript/runtime"
 )
 
@@ -40,7 +41,8 @@ var _ = declare(runtime.Op{
 	Name: "drag", Kind: runtime.Act, Main: []string{"from", "to"}, Amounts: []string{"click", "mouse_down", "move"},
 	Doc: "Drags from one target to another, or along a path.", Example: `drag{from = {text = "notes.txt"}, to = {name = "Archive"}}`,
 }, func(c *runtime.Call, args dragArgs) (nothing, error) {
-	if err := args.refuse(); err != nil {
+	longest := max(args.HoldBefore, args.HoldAfter, args.Duration)
+	if err := cmp.Or(args.refuse(), c.Limit(policies.Sleep, float64(longest), "seconds")); err != nil {
 		return nothing{}, err
 	}
 	corners, err := args.corners(c)

@@ -70,7 +70,8 @@ type clipboardArgs struct {
 }
 
 var _ = declare(runtime.Op{
-	Name: "clipboard.set", Kind: runtime.Act, Main: []string{"text"},
+	// A menu's Paste would then enter the text.
+	Name: "clipboard.set", Kind: runtime.Act, Main: []string{"text"}, Amounts: []string{"type_text"},
 	Doc: "Puts text on the clipboard, where it stays after cuscript exits.", Example: `clipboard.set("hello")`,
 }, func(c *runtime.Call, args clipboardArgs) (nothing, error) {
 	return nothing{}, c.SetClipboard(args.Text)

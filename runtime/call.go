@@ -143,7 +143,9 @@ func (c *Call) prepare() error {
 		err = c.AmountsTo()
 	}
 	if err == nil && c.op.Kind != Look {
-		err = c.s.watchPerson()
+		if unarmed := c.s.watchPerson(); unarmed != nil {
+			c.Note("only Ctrl+C can stop this run: %v", unarmed)
+		}
 	}
 	if err == nil && c.op.Kind == Act && !c.mode.DryRun {
 		err = c.claim()

@@ -65,6 +65,11 @@ func (c *Call) SetValue(f *Found, text Text) error {
 		return err
 	}
 	return c.operate(f, func(ctx context.Context, driver desktop.Accessibility) error {
+		c.s.expose(text, f.node.Window, f)
+		// Choosing what is chosen already would clear a web page's list.
+		if f.node.Role == desktop.RoleComboBox && value != "" && fold(f.node.Value) == fold(value) {
+			return nil
+		}
 		return driver.SetValue(ctx, f.node, value)
 	})
 }

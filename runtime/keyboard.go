@@ -151,6 +151,7 @@ func (c *Call) Type(text Text, interval Seconds) error {
 		}
 		if err == nil {
 			var count int
+			c.exposeFocus(text, w.ID)
 			count, err = c.typeLine(w, line, interval)
 			typed += count
 		}

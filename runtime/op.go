@@ -101,7 +101,7 @@ func (op *Op) decode(raw any) (args any, err error) {
 // f{main = "a", b = 1} are the same call.
 func (op *Op) name(values Positional) (map[string]any, error) {
 	named := map[string]any{}
-	if len(values) == 1 && isTable(values[0]) {
+	if len(values) == 1 && isTable(values[0]) && !isPicture(values[0]) {
 		values, named = spread(values[0])
 	}
 	slots := op.Main
@@ -148,6 +148,12 @@ func (op *Op) takesTable(slot string) bool {
 func isTable(value any) bool {
 	_, isList := value.([]any)
 	return isList || isOptions(value)
+}
+
+// isPicture reports whether value is what screenshot or crop returned.
+func isPicture(value any) bool {
+	table, _ := value.(map[string]any)
+	return table["path"] != nil && table["box"] != nil
 }
 
 // isOptions reports whether value is a table of names, which may be empty.

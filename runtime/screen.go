@@ -23,6 +23,10 @@ func (c *Call) Capture(box image.Rectangle) (*vision.Image, error) { return c.s.
 
 // capture takes the windows as listed just before, if the caller has them.
 func (s *Session) capture(box image.Rectangle, before stack) (*vision.Image, error) {
+	return s.captureFor(false, box, before)
+}
+
+func (s *Session) captureFor(forTrace bool, box image.Rectangle, before stack) (*vision.Image, error) {
 	screen, err := s.desk.Screen.Bounds()
 	if err != nil {
 		return nil, err
@@ -32,7 +36,7 @@ func (s *Session) capture(box image.Rectangle, before stack) (*vision.Image, err
 	}
 	// A window may open, close or move meanwhile, so it is blanked where it was
 	// before and where it is after.
-	guarded := s.policy.HidesWindows()
+	guarded := s.policy.HidesWindows() || len(s.exposures) > 0
 	if before == nil && guarded {
 		if before, err = s.stack(); err != nil {
 			return nil, err
@@ -48,7 +52,7 @@ func (s *Session) capture(box image.Rectangle, before stack) (*vision.Image, err
 		if err != nil {
 			return nil, err
 		}
-		withheld = slices.Concat(withheld, before.hidden(), after.hidden())
+		withheld = slices.Concat(withheld, before.hidden(), after.hidden(), s.exposed(after, forTrace))
 	}
 	picture := (*vision.Image)(frame)
 	for _, part := range withheld {
@@ -81,7 +85,7 @@ func (s *Session) snapshot(box image.Rectangle) *trace.Screenshot {
 	if box.Empty() || !s.trace.WantsScreenshots() {
 		return nil
 	}
-	frame, err := s.capture(box, nil)
+	frame, err := s.captureFor(true, box, nil)
 	if err != nil {
 		return nil
 	}

@@ -91,6 +91,7 @@ type Session struct {
 	templates  map[templateKey]*vision.Template
 	// sightings holds when each control now showing was first seen, by process.
 	sightings map[int]map[string]time.Time
+	exposures []exposure
 	worker    *worker
 }
 
@@ -192,7 +193,6 @@ func (s *Session) connect(ctx context.Context) (err error) {
 	s.desk, s.paints = desk, &paintLog{screen: desk.Screen}
 	s.closeDesktop = func() {
 		s.paints.close()
-		undo(&s.sharing.unwatch)
 		undo(&s.sharing.unclaim)
 		if len(s.pressed) == 0 {
 			desk.Close() // which would release them

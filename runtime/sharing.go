@@ -4,15 +4,14 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"sync/atomic"
 
 	"github.com/cuscript/cuscript/policies"
 )
 
 // sharing is a session's standing with other runs, and with the person at the desktop.
 type sharing struct {
-	// stop ends the work in progress. The watcher calls it from its own goroutine.
-	stop atomic.Pointer[context.CancelCauseFunc]
+	// stop ends the call or script in progress.
+	stop context.CancelCauseFunc
 	// unwatch and unclaim are nil until there is something to undo.
 	unwatch, unclaim func()
 }
@@ -21,10 +20,11 @@ type sharing struct {
 // time and the emergency stop both end.
 func (s *Session) begin(ctx context.Context) (context.Context, func()) {
 	ctx, stop := context.WithCancelCause(ctx)
-	s.sharing.stop.Store(&stop)
+	s.sharing.stop = stop
 	limit := Seconds(s.policy.Limit(policies.RunTime)).Duration()
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, exhausted(s.policy, policies.RunTime, "the running time"))
 	return ctx, func() {
+		undo(&s.sharing.unwatch)
 		if ctx.Err() != nil {
 			s.releaseButtons()
 		}
@@ -43,12 +43,10 @@ func undo(action *func()) {
 	}
 }
 
-// watchPerson arms the emergency stop, if it is not armed.
+// watchPerson arms the emergency stop until this call or script ends.
 func (s *Session) watchPerson() (err error) {
-	if s.sharing.unwatch == nil && s.desk.Sharing != nil {
-		s.sharing.unwatch, err = s.desk.Sharing.WatchPerson(func(reason string) {
-			(*s.sharing.stop.Load())(Errorf(Stopped, "stopped: %s", reason))
-		})
+	if stop := s.sharing.stop; s.sharing.unwatch == nil {
+		s.sharing.unwatch, err = s.desk.Sharing.WatchPerson(func(reason string) { stop(Errorf(Stopped, "stopped: %s", reason)) })
 	}
 	return err
 }
@@ -57,7 +55,7 @@ func (s *Session) watchPerson() (err error) {
 // off it until this call or script ends.
 func (c *Call) claim() error {
 	s := c.s
-	if s.sharing.unclaim != nil || s.desk.Sharing == nil {
+	if s.sharing.unclaim != nil {
 		return nil
 	}
 	return c.Until(nil, Label("a turn on this desktop"), func() (err error) {

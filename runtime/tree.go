@@ -87,8 +87,11 @@ func (v *view) tree(app application) (*appTree, error) {
 	defer cancel()
 	read, err := s.desk.Accessibility.Tree(ctx, t.windows, desktop.TreeOptions{Hidden: v.hiddenToo, MaxNodes: maxNodes})
 	if errors.Is(err, desktop.ErrNoTree) {
-		return nil, Unmetf("%s offers no accessibility tree", app.name).
-			WithHint("start it with apps.launch, which switches accessibility on (Chromium and Electron need --force-renderer-accessibility), or find by text or image")
+		hint := "find by text or image"
+		if s.desk.Apps.HasToolkit(app.pid) {
+			hint = "start it with apps.launch, which switches accessibility on (Chromium and Electron need --force-renderer-accessibility), or " + hint
+		}
+		return nil, Unmetf("%s offers no accessibility tree", app.name).WithHint("%s", hint)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", app.name, err)

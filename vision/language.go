@@ -35,7 +35,7 @@ func Languages() ([]string, error) {
 func missingPack(name string) error {
 	return &MissingError{
 		Cause: fmt.Sprintf("the OCR language pack %q is not installed", name),
-		Fix:   "install it: sudo apt install tesseract-ocr-" + strings.ReplaceAll(strings.ToLower(name), "_", "-"),
+		Fix:   "sudo apt-get install tesseract-ocr-" + strings.ReplaceAll(strings.ToLower(name), "_", "-"),
 	}
 }
 

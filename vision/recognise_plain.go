@@ -95,7 +95,7 @@ func runTesseract(ctx context.Context, input []byte, args ...string) (string, er
 	case errors.Is(err, exec.ErrNotFound):
 		return "", &MissingError{
 			Cause: "reading text needs the tesseract program, which is not on the PATH",
-			Fix:   "install it: sudo apt install tesseract-ocr",
+			Fix:   "sudo apt-get install tesseract-ocr",
 		}
 	case err != nil:
 		return "", fmt.Errorf("tesseract failed (%w): %.300s; reinstall it and its language packs", err, bytes.TrimSpace(complaints.Bytes()))

@@ -62,7 +62,7 @@ func (w *worker) serve() error {
 	if err := capMemory(limit); err != nil {
 		return err
 	}
-	w.state = lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 2000, MinimizeStackMemory: true, RegistryMaxSize: 1 << 20, RegistryGrowStep: 4096})
+	w.state = lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 2000, RegistryMaxSize: 1 << 20, RegistryGrowStep: 4096})
 	w.install(setup)
 	for {
 		var chunk Chunk
