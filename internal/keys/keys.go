@@ -76,6 +76,8 @@ func (c Chord) holds(keys ...Key) bool {
 	return !slices.ContainsFunc(keys, func(key Key) bool { return !slices.Contains(c, key) })
 }
 
+const maxKeys = 16
+
 // Parse reads a chord such as "ctrl+l", "Control_L+Return" or "ctrl++".
 // A capital letter on its own is shift and that letter; beside a modifier its
 // case is ignored, since "ctrl+S" is how menus print ctrl+s.
@@ -83,6 +85,9 @@ func Parse(text string) (Chord, error) {
 	names := split(text)
 	if len(names) == 0 {
 		return nil, errors.New(`no key given; write one such as "enter" or "ctrl+s"`)
+	}
+	if len(names) > maxKeys {
+		return nil, fmt.Errorf("a chord has at most %d keys; press them in turn", maxKeys)
 	}
 	if char, ok := Key(names[0]).Char(); ok && len(names) == 1 && unicode.IsUpper(char) {
 		names = []string{string(Shift), names[0]}
@@ -108,10 +113,13 @@ func rank(key Key) int {
 	return len(modifiers)
 }
 
+// blanks are the keys that PyAutoGUI and browsers name by what they type.
+var blanks = map[string]string{" ": "space", "\t": "tab", "\n": "enter", "\r": "enter"}
+
 // split cuts at each '+' that follows a name; any other '+' is the key itself.
 func split(text string) []string {
-	if text == " " {
-		return []string{"space"}
+	if name, ok := blanks[text]; ok {
+		return []string{name}
 	}
 	var names []string
 	for rest := strings.TrimSpace(text); rest != ""; {
@@ -129,10 +137,13 @@ func parseKey(name string) (Key, error) {
 	if char, ok := Key(name).Char(); ok && char != utf8.RuneError && unicode.IsGraphic(char) && !unicode.IsSpace(char) {
 		return Key(unicode.ToLower(char)), nil
 	}
-	if key, ok := spellings()[squeeze(name)]; ok {
+	// "ctrl-l" is a chord in another notation, and must not pass for Ctrl_L.
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || unicode.IsSpace(r) })
+	isChord := len(words) > 1 && spellings()[squeeze(words[0])].IsModifier()
+	if key, ok := spellings()[squeeze(name)]; ok && (!isChord || key == AltGr) {
 		return key, nil
 	}
-	if strings.Contains(name, "-") {
+	if isChord {
 		return "", fmt.Errorf(`no key %.80q; join keys with "+", as in "ctrl+s"`, name)
 	}
 	return "", errors.New(suggest.Unknown("key", name, slices.Sorted(maps.Keys(spellings()))))

@@ -39,22 +39,24 @@ func Main() Key {
 // aliases holds what X11, browsers, PyAutoGUI and people call each key, as
 // squeeze leaves it.
 var aliases = map[Key]string{
-	Ctrl:  "control ctl controll controlr ctrll ctrlr ctrlleft ctrlright controlleft controlright lctrl rctrl",
-	Alt:   "option opt altl altr altleft altright lalt ralt optionleft optionright",
+	Ctrl:  "control ctl controll controlr ctrll ctrlr ctrlleft ctrlright controlleft controlright lctrl rctrl leftctrl rightctrl", //nolint:misspell // Control_L
+	Alt:   "option opt altl altr altleft altright lalt ralt optionleft optionright leftalt rightalt",
 	AltGr: "altgraph isolevel3shift",
-	Shift: "shiftl shiftr shiftleft shiftright lshift rshift",
+	Shift: "shiftl shiftr shiftleft shiftright lshift rshift leftshift rightshift",
 	Super: "cmd command win windows meta superl superr metal metar metaleft metaright winleft winright lwin rwin",
 
-	"enter": "return ret", "escape": "esc", "space": "spacebar", "delete": "del", "insert": "ins",
-	"left": "arrowleft leftarrow", "right": "arrowright rightarrow", "up": "arrowup uparrow", "down": "arrowdown downarrow",
-	"page_up": "pgup prior", "page_down": "pgdn pgdown next", "caps_lock": "caps",
-	"print_screen": "print prtsc prtscr prntscrn", "pause": "break", "menu": "apps contextmenu",
+	"enter": "return ret", "escape": "esc", "space": "spacebar", "delete": "del kpdelete", "insert": "ins kpinsert",
+	"left": "arrowleft leftarrow kpleft", "right": "arrowright rightarrow kpright", "up": "arrowup uparrow kpup",
+	"down": "arrowdown downarrow kpdown", "home": "kphome", "end": "kpend",
+	"page_up": "pgup prior kpprior kppageup", "page_down": "pgdn pgdown next kpnext kppagedown", "caps_lock": "caps",
+	"print_screen": "print sysreq sysrq prtsc prtscr prntscrn", "pause": "break", "menu": "apps contextmenu",
 	"kp_add": "add numpadadd", "kp_subtract": "subtract numpadsubtract", "kp_multiply": "multiply numpadmultiply",
 	"kp_divide": "divide numpaddivide", "kp_decimal": "decimal numpaddecimal", "kp_enter": "numpadenter",
 	"volume_up": "xf86audioraisevolume audiovolumeup", "volume_down": "xf86audiolowervolume audiovolumedown",
 	"volume_mute": "mute xf86audiomute audiovolumemute", "media_play": "playpause mediaplaypause xf86audioplay",
-	"media_stop": "stop xf86audiostop", "media_next": "nexttrack xf86audionext", "media_previous": "prevtrack xf86audioprev",
-	"browser_back": "xf86back", "browser_forward": "xf86forward",
+	"media_stop": "stop xf86audiostop", "media_next": "nexttrack mediatracknext xf86audionext",
+	"media_previous": "prevtrack mediatrackprevious xf86audioprev",
+	"browser_back":   "xf86back", "browser_forward": "xf86forward",
 
 	"+": "plus", "-": "minus dash hyphen", "=": "equal equals", ",": "comma", ".": "period dot", "/": "slash",
 	`\`: "backslash", ";": "semicolon", ":": "colon", "'": "apostrophe quote", `"`: "quotedbl", "`": "grave backquote backtick",
@@ -65,7 +67,7 @@ var aliases = map[Key]string{
 }
 
 var spellings = sync.OnceValue(func() map[string]Key {
-	all := map[string]Key{"mod": Main()}
+	all := map[string]Key{"mod": Main(), "controlormeta": Main(), "cmdorctrl": Main(), "commandorcontrol": Main()}
 	for _, key := range Named() {
 		all[squeeze(string(key))] = key
 	}
@@ -77,6 +79,10 @@ var spellings = sync.OnceValue(func() map[string]Key {
 	for n := range 10 {
 		all[fmt.Sprint("num", n)] = Key(fmt.Sprint("kp_", n))
 		all[fmt.Sprint("numpad", n)] = Key(fmt.Sprint("kp_", n))
+		all[fmt.Sprint("digit", n)] = Key(fmt.Sprint(n))
+	}
+	for letter := 'a'; letter <= 'z'; letter++ {
+		all["key"+string(letter)] = Key(letter)
 	}
 	return all
 })

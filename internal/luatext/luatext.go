@@ -8,13 +8,15 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Quote returns a Lua string literal that holds exactly text, on one line.
 func Quote(text string) string {
 	var out strings.Builder
 	out.WriteByte('"')
-	for _, r := range text {
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
 		switch {
 		case r == '"' || r == '\\':
 			out.WriteString(`\` + string(r))
@@ -22,13 +24,14 @@ func Quote(text string) string {
 			out.WriteString(`\n`)
 		case r == '\t':
 			out.WriteString(`\t`)
-		case unicode.IsGraphic(r):
+		case unicode.IsGraphic(r) && r != utf8.RuneError:
 			out.WriteRune(r)
 		default:
-			for _, b := range []byte(string(r)) {
+			for _, b := range []byte(text[:size]) {
 				fmt.Fprintf(&out, `\%03d`, b)
 			}
 		}
+		text = text[size:]
 	}
 	return out.String() + `"`
 }

@@ -70,8 +70,8 @@ func (s *Shape) decodeScalar(value any, into reflect.Value, path string) error {
 		into.SetString(strings.ToLower(text))
 	case s.Kind == String:
 		into.SetString(text)
-	case s.Kind == Boolean && (text == "true" || text == "false"):
-		into.SetBool(text == "true")
+	case s.Kind == Boolean && (strings.EqualFold(text, "true") || strings.EqualFold(text, "false")):
+		into.SetBool(strings.EqualFold(text, "true"))
 	case s.Kind == Boolean || notNumber != nil || math.IsNaN(number):
 		return s.mismatch(value, path)
 	case math.Abs(number) > math.MaxUint32:
@@ -80,6 +80,8 @@ func (s *Shape) decodeScalar(value any, into reflect.Value, path string) error {
 		into.SetFloat(number)
 	case number != math.Trunc(number):
 		return s.mismatch(value, path)
+	case into.CanUint() && (number < 0 || into.OverflowUint(uint64(number))), into.CanInt() && into.OverflowInt(int64(number)):
+		return fmt.Errorf("%s is out of range: %s", path, text)
 	default:
 		into.Set(reflect.ValueOf(int64(number)).Convert(s.Type))
 	}
@@ -145,7 +147,7 @@ func (s *Shape) decodeKey(name string, value any, table reflect.Value, path stri
 	if s.Elem != nil {
 		item := reflect.New(s.Type.Elem()).Elem()
 		err := s.Elem.decode(value, item, inner, depth+1)
-		table.SetMapIndex(reflect.ValueOf(name), item)
+		table.SetMapIndex(reflect.ValueOf(name).Convert(s.Type.Key()), item)
 		return err
 	}
 	field := s.Field(name)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -23,8 +24,12 @@ func Nearest(word string, candidates []string, limit int) []string {
 			continue
 		}
 		other := fold(candidate)
-		d := float64(levenshtein.ComputeDistance(word, other)) / float64(max(len(word), len(other)))
-		if min(len(word), len(other)) > 2 && (strings.Contains(other, word) || strings.Contains(word, other)) {
+		a, b := utf8.RuneCountInString(word), utf8.RuneCountInString(other)
+		d := float64(levenshtein.ComputeDistance(word, other)) / float64(max(a, b))
+		if isSwap(word, other) {
+			d /= 3
+		}
+		if min(a, b) > 2 && (strings.Contains(other, word) || strings.Contains(word, other)) {
 			d /= 2
 		}
 		distance[candidate] = d
@@ -32,6 +37,12 @@ func Nearest(word string, candidates []string, limit int) []string {
 	}
 	slices.SortStableFunc(ranked, func(a, b string) int { return cmp.Compare(distance[a], distance[b]) })
 	return ranked[:min(limit, len(ranked))]
+}
+
+// isSwap reports whether two words have the same letters, as after the
+// commonest slip, which the edit distance counts twice.
+func isSwap(a, b string) bool {
+	return len(a) == len(b) && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b))))
 }
 
 // Unknown words the complaint about a name: `no option "timout"; closest is "timeout"`.
