@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // Options settles what a file leaves open. Zero values mean "work it out".
@@ -20,6 +20,8 @@ type Options struct {
 type record struct {
 	line  int
 	cells []string
+	// raw is the record as written, with the empty lines before it.
+	raw string
 }
 
 // width is the number of cells up to the last that holds anything.
@@ -32,121 +34,107 @@ func (r record) width() int {
 	return 0
 }
 
+var (
+	// A lone CR ends the lines of Excel's "Macintosh" format.
+	lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+	// Excel names the separator on a first line of its own.
+	separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^"\n])"?[,;\t| ]*(?:\n|$)`)
+)
+
 // Read returns the rows below the header, keyed by its names. Empty rows and a
 // title above the header are left out.
 func Read(text string, options Options) ([]map[string]string, error) {
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n") // Excel's "Macintosh" format
-	}
-	// Excel names the separator on a first line of its own.
-	if first, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "sep=") {
-		if text = "\n" + rest; options.Separator == "" {
-			options.Separator = strings.TrimSuffix(first[len("sep="):], "\r")
+	text = lineEnds.Replace(text)
+	if named := separatorLine.FindStringSubmatch(text); named != nil {
+		if text = "\n" + text[len(named[0]):]; options.Separator == "" {
+			options.Separator = named[1]
 		}
 	}
+	text = fromLine(text, options.HeaderLine)
 	separator, err := chooseSeparator(text, options.Separator)
 	if err != nil {
 		return nil, err
 	}
 	records, err := parse(text, separator, -1)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	start := findHeader(records, options.HeaderLine)
-	if start < 0 {
+	case options.HeaderLine > 0 && (len(records) == 0 || records[0].line != options.HeaderLine):
+		return nil, fmt.Errorf("line %d is empty or missing, and cannot be the header", options.HeaderLine)
+	case len(records) == 0:
 		return nil, errors.New("there is no header line; the first line should name the columns")
+	case options.HeaderLine <= 0:
+		records = records[findHeader(records):]
 	}
-	return keyed(records[start], records[start+1:])
+	return keyed(records[0], records[1:], len(text))
+}
+
+// fromLine empties the lines above one, whatever they hold.
+func fromLine(text string, line int) string {
+	skipped := 0
+	for ; skipped < line-1 && text != ""; skipped++ {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return strings.Repeat("\n", skipped) + text
+}
+
+func newReader(text string, separator rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord = separator, -1
+	reader.TrimLeadingSpace = strings.TrimSpace(string(separator)) != ""
+	return reader
 }
 
 // parse returns up to limit records that are not empty, or all for -1.
 func parse(text string, separator rune, limit int) (records []record, err error) {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t' && separator != ' '
-	for len(records) != limit {
+	for reader := newReader(text, separator); len(records) != limit; {
+		start := reader.InputOffset()
 		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return records, fmt.Errorf(`%w; put the cell in quotes, and double any " inside it`, err)
+		r := record{cells: cells, raw: text[start:reader.InputOffset()]}
+		failed, isFailed := errors.AsType[*csv.ParseError](err)
+		switch {
+		case errors.Is(err, io.EOF):
+			return records, nil
+		case err == nil:
+			r.line, _ = reader.FieldPos(0)
+		case !isFailed:
+			return records, err
+		default:
+			if r.line, r.cells = failed.StartLine, withBareQuotes(r.raw, separator); r.cells == nil || !errors.Is(err, csv.ErrBareQuote) {
+				return records, fmt.Errorf(`line %d: a quote is not closed, or text follows it; put the whole cell in quotes, and double any " inside it`, r.line)
+			}
 		}
-		line, _ := reader.FieldPos(0)
-		if r := (record{line, cells}); r.width() > 0 {
+		if r.width() > 0 {
 			records = append(records, r)
 		}
 	}
 	return records, nil
 }
 
-// sample is how many records decide the separator and the header.
-const sample = 50
-
-// chooseSeparator prefers the character that splits the most lines evenly. The
-// header is one of them, which tells a decimal comma from a separator.
-func chooseSeparator(text, given string) (rune, error) {
-	if separator, size := utf8.DecodeRuneInString(given); given != "" {
-		if size != len(given) || strings.ContainsAny(given, "\"\r\n\x00") || separator == utf8.RuneError {
-			return 0, fmt.Errorf("the separator must be one character, not %q", given)
-		}
-		return separator, nil
+// withBareQuotes reads a record in which a cell such as 5" pipe has a quote that
+// means only itself. It is nil if a quoted cell is left open.
+func withBareQuotes(raw string, separator rune) []string {
+	reader := newReader(strings.TrimSuffix(raw, "\n")+"\n", separator)
+	reader.LazyQuotes = true
+	cells, err := reader.Read()
+	if err != nil || strings.HasSuffix(cells[len(cells)-1], "\n") {
+		return nil
 	}
-	best, bestLines, bestCells, rival := ',', 0, 0, rune(0)
-	for _, separator := range ",;\t|" {
-		records, _ := parse(text, separator, sample)
-		cells, lines := usualLength(records)
-		switch {
-		case cells < 2 || 2*lines <= len(records) && lines < 2:
-		case lines > bestLines || lines == bestLines && cells > bestCells:
-			best, bestLines, bestCells, rival = separator, lines, cells, 0
-		case lines == bestLines && cells == bestCells:
-			rival = separator
-		}
-	}
-	if rival != 0 {
-		return 0, fmt.Errorf("both %q and %q could be the separator; say which with separator = %q", best, rival, string(best))
-	}
-	return best, nil
+	return cells
 }
 
-// usualLength returns the commonest number of cells above one, and how many records have it.
-func usualLength(records []record) (cells, count int) {
-	counts := map[int]int{}
-	for _, r := range records {
-		if counts[len(r.cells)]++; len(r.cells) > 1 && counts[len(r.cells)] > count {
-			cells, count = len(r.cells), counts[len(r.cells)]
-		}
-	}
-	return cells, count
-}
-
-// findHeader skips title lines. Those have one cell, or leave most of the width empty.
-func findHeader(records []record, line int) int {
-	if line > 0 {
-		return slices.IndexFunc(records, func(r record) bool { return r.line == line })
-	}
-	first := records[:min(sample, len(records))]
-	widest := 0
-	for _, r := range first {
-		widest = max(widest, r.width())
-	}
-	for i, r := range first {
-		wide := r.width() == widest
-		// A header is followed by rows that fit it; a longer one is then an error.
-		fitsNext := r.width() > 1 && 2*r.width() > widest && (i+1 == len(first) || first[i+1].width() <= r.width())
-		if wide || fitsNext {
-			return i
-		}
-	}
-	return -1
-}
-
-func keyed(header record, records []record) ([]map[string]string, error) {
+// keyed names the cells. size is that of the file.
+func keyed(header record, records []record, size int) ([]map[string]string, error) {
 	names := make([]string, header.width())
+	// Short rows are filled up, which must not multiply the work without bound.
+	if len(names)*len(records) > 1<<20+4*size {
+		return nil, fmt.Errorf("line %d: the header has %d columns, but the rows have far fewer; check the separator, or give the header's line with header = N", header.line, len(names))
+	}
 	seen := map[string]bool{}
 	for i := range names {
 		names[i] = strings.TrimSpace(header.cells[i])
 		if folded := strings.ToLower(names[i]); seen[folded] && folded != "" {
-			return nil, fmt.Errorf("line %d: two columns are called %q; rename one, or give the header's line with header = N", header.line, names[i])
+			return nil, fmt.Errorf("line %d: two columns are called %.80q; rename one, or give the header's line with header = N", header.line, names[i])
 		}
 		seen[strings.ToLower(names[i])] = true
 	}
