@@ -11,27 +11,33 @@ import (
 	"github.com/cuscript/cuscript/runtime/trace"
 )
 
-// entersText finds the lines that may hold a password, which stay off the disk.
+// entersText finds the statements that may hold a password, which stay off the disk.
 var entersText = regexp.MustCompile(`(?i)type_text|fill|set_value|clipboard\.set|\bwith\b|passw`)
 
 // loadHistory fills history from earlier sessions, and returns a function that
-// stores a line. A history that cannot be kept is no reason to stop.
-func loadHistory(history term.History) (remember func(line string)) {
+// stores a whole statement, since a password may stand on a line of its own.
+// A history that cannot be kept is no reason to stop.
+func loadHistory(history term.History) (remember func(statement string)) {
 	const kept = 100
 	store, err := trace.Store()
 	if err != nil {
 		return func(string) {}
 	}
-	path := filepath.Join(filepath.Dir(store), "repl-history")
+	path := filepath.Join(store, "repl-history")
 	data, _ := os.ReadFile(path)
-	lines := strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' })
+	lines := linesOf(string(data))
 	for _, line := range lines {
 		history.Add(line)
 	}
-	return func(line string) {
-		if strings.TrimSpace(line) != "" && !entersText.MatchString(line) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-			lines = append(lines[max(0, len(lines)-kept+1):], line)
+	return func(statement string) {
+		if strings.TrimSpace(statement) != "" && !entersText.MatchString(statement) && os.MkdirAll(store, 0o700) == nil {
+			lines = append(lines, linesOf(statement)...)
+			lines = lines[max(0, len(lines)-kept):]
 			_ = os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600)
 		}
 	}
+}
+
+func linesOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 }

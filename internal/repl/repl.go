@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"syscall"
 
 	"golang.org/x/term"
 
@@ -21,10 +22,16 @@ import (
 // Run reads lines until the input ends. On a terminal Ctrl+C stops the line
 // that is running; from a pipe, the first error ends the session.
 func Run(ctx context.Context, session *runtime.Session, in *os.File, out io.Writer) error {
-	isTerminal := term.IsTerminal(int(in.Fd()))
-	read := pipeReader(in)
+	read, remember := pipeReader(in), func(string) {}
+	state, err := term.GetState(int(in.Fd()))
+	isTerminal := err == nil
 	if isTerminal {
-		ctx, read = context.WithoutCancel(ctx), terminalReader(session, in, out)
+		// A signal may end the session in the middle of a raw read.
+		defer func() { _ = term.Restore(int(in.Fd()), state) }()
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(context.WithoutCancel(ctx), syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		read, remember = terminalReader(session, in, out)
 		fmt.Fprintln(out, "Tab completes, and Ctrl+D leaves. Try: windows.list()")
 	}
 	for pending := ""; ; {
@@ -32,7 +39,7 @@ func Run(ctx context.Context, session *runtime.Session, in *os.File, out io.Writ
 		if pending != "" {
 			prompt = ">> "
 		}
-		line, err := read(prompt)
+		line, err := read.until(ctx, prompt)
 		if errors.Is(err, io.EOF) && (pending == "" || isTerminal) {
 			return nil
 		} else if err != nil && !errors.Is(err, io.EOF) {
@@ -43,6 +50,7 @@ func Run(ctx context.Context, session *runtime.Session, in *os.File, out io.Writ
 			pending = source
 			continue
 		}
+		remember(source)
 		if err := evaluate(ctx, session, source, out); err != nil && !isTerminal {
 			return err
 		} else if err != nil {
@@ -68,23 +76,46 @@ func evaluate(ctx context.Context, session *runtime.Session, source string, out 
 	return err
 }
 
-func pipeReader(in io.Reader) func(string) (string, error) {
+// reader shows a prompt, and returns the next line.
+type reader func(prompt string) (string, error)
+
+// until gives up when ctx ends. The read itself cannot be interrupted, and is left behind.
+func (read reader) until(ctx context.Context, prompt string) (string, error) {
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	var line string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		line, err = read(prompt)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return line, err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+func pipeReader(in io.Reader) reader {
 	lines := bufio.NewReader(in)
 	return func(string) (string, error) {
 		line, err := lines.ReadString('\n')
 		if line != "" {
 			err = nil
 		}
-		return strings.TrimRight(line, "\r\n"), err
+		return strings.TrimRight(strings.TrimPrefix(line, "\ufeff"), "\r\n"), err
 	}
 }
 
-func terminalReader(session *runtime.Session, in *os.File, out io.Writer) func(string) (string, error) {
+func terminalReader(session *runtime.Session, in *os.File, out io.Writer) (read reader, remember func(string)) {
 	terminal := term.NewTerminal(struct {
 		io.Reader
 		io.Writer
 	}{in, out}, "")
-	remember := loadHistory(terminal.History)
+	remember = loadHistory(terminal.History)
 	terminal.AutoCompleteCallback = func(line string, at int, key rune) (string, int, bool) {
 		if key != '\t' {
 			return "", 0, false
@@ -106,7 +137,6 @@ func terminalReader(session *runtime.Session, in *os.File, out io.Writer) func(s
 		}
 		terminal.SetPrompt(prompt)
 		line, err := terminal.ReadLine()
-		remember(line)
 		return line, errors.Join(err, term.Restore(int(in.Fd()), state))
-	}
+	}, remember
 }
