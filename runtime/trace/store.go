@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -65,12 +66,31 @@ func newestFirst(store string) (runs []string) {
 func pruneByCount(store string) {
 	runs := newestFirst(store)
 	for _, run := range runs[min(maxRuns, len(runs)):] {
+		removeRun(run)
+	}
+}
+
+// removeRun deletes a folder only if it holds a trace, whose run has ended.
+func removeRun(run string) {
+	file, err := os.Open(filepath.Join(run, FileName))
+	if err != nil {
+		return
+	}
+	start := make([]byte, len(firstBytes))
+	_, _ = io.ReadFull(file, start)
+	isEnded := string(start) == firstBytes && tryLock(file)
+	_ = file.Close()
+	// Where there are no locks, an open file cannot be removed.
+	if isEnded && os.Remove(file.Name()) == nil {
 		_ = os.RemoveAll(run)
 	}
 }
 
-// pruneBySize has to visit every file, so only runs that add screenshots do it.
-func pruneBySize(store, current string) {
+// firstBytes start every trace.
+const firstBytes = `{"version":`
+
+// pruneBySize has to visit every file, so only runs that add much do it.
+func pruneBySize(store string) {
 	var total int64
 	for _, run := range newestFirst(store) {
 		files, _ := os.ReadDir(run)
@@ -79,8 +99,8 @@ func pruneBySize(store, current string) {
 				total += info.Size()
 			}
 		}
-		if total > maxStoreBytes && run < current {
-			_ = os.RemoveAll(run)
+		if total > maxStoreBytes {
+			removeRun(run)
 		}
 	}
 }

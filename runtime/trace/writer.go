@@ -25,7 +25,7 @@ const (
 )
 
 // Writer writes one run's trace. A nil Writer writes nothing. A fault, such as
-// a full disk, does not stop the run: Close reports it.
+// a full disk, does not stop the run: Close reports it. It takes one call at a time.
 type Writer struct {
 	dir       string
 	file      *os.File
@@ -57,20 +57,35 @@ func Open(dir string, start Event) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	const create = os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	w.file, err = os.OpenFile(filepath.Join(w.dir, FileName), create, 0o600)
+	w.file, err = create(filepath.Join(w.dir, FileName))
 	if errors.Is(err, os.ErrExist) {
 		// An earlier run's trace is there; this one goes beside it.
 		if w.dir, err = os.MkdirTemp(dir, runPrefix(w.started)); err == nil {
-			w.file, err = os.OpenFile(filepath.Join(w.dir, FileName), create, 0o600)
+			w.file, err = create(filepath.Join(w.dir, FileName))
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
+	// The lock comes before the first line, so that no pruning finds a trace without it.
+	tryLock(w.file)
 	start.Version, start.Phase, start.Time = Version, Start, w.started.UTC().Format(time.RFC3339Nano)
 	w.Write(start)
 	return w, nil
+}
+
+// create makes a private file, and never replaces or follows one that is there.
+func create(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+}
+
+func writeNew(path string, data []byte) error {
+	file, err := create(path)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
 }
 
 // Dir is the trace's folder, or "" for none.
@@ -110,7 +125,7 @@ func (w *Writer) WantsScreenshots() bool { return w != nil && w.shotBytes.Load()
 func (w *Writer) Screenshot(frame *vision.Image) *Screenshot {
 	w.shots++
 	if w.shots == 1 && w.store != "" {
-		w.pruning.Go(func() { pruneBySize(w.store, w.dir) })
+		w.pruning.Go(func() { pruneBySize(w.store) })
 	}
 	shot := &Screenshot{File: fmt.Sprintf("%05d.png", w.shots), Box: BoxOf(frame.Rect)}
 	w.encoding.Lock()
@@ -125,7 +140,7 @@ func (w *Writer) Screenshot(frame *vision.Image) *Screenshot {
 		var png bytes.Buffer
 		err := vision.EncodePNG(&png, held)
 		if err == nil {
-			err = os.WriteFile(filepath.Join(w.dir, shot.File), png.Bytes(), 0o600)
+			err = writeNew(filepath.Join(w.dir, shot.File), png.Bytes())
 		}
 		if err != nil {
 			w.shotErr = err
@@ -143,6 +158,9 @@ func (w *Writer) Close() error {
 	w.pruning.Wait()
 	if w.store != "" {
 		pruneByCount(w.store)
+		if w.lineBytes > maxStoreBytes/maxRuns {
+			pruneBySize(w.store)
+		}
 	}
 	w.encoding.Lock()
 	defer w.encoding.Unlock()
