@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -191,4 +192,17 @@ func FuzzLoad(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestExamplesInTheManualLoad(t *testing.T) {
+	page, err := os.ReadFile("../docs/policies.md")
+	must(t, err)
+	inTemp(t)
+	examples := regexp.MustCompile("(?s)```(yaml|json)\n(.*?)```").FindAllStringSubmatch(string(page), -1)
+	if len(examples) == 0 {
+		t.Fatal("no examples")
+	}
+	for _, example := range examples {
+		load(t, write(t, "p."+example[1], example[2]))
+	}
 }
