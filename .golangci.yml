@@ -13,6 +13,11 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # A declaration has a result so that it can stand at package level.
+      - path: bindings/
+        linters: [unparam]
+        text: "declare.* is never used"
 formatters:
   enable:
     - gofmt

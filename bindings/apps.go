@@ -12,11 +12,11 @@ import (
 )
 
 type launchArgs struct {
-	App     string            `json:"app" doc:"A program, or an installed application's name or id."`
-	Args    []string          `json:"args,omitempty" doc:"Its arguments. No shell reads them."`
-	Env     map[string]string `json:"env,omitempty" doc:"Environment variables to add."`
-	New     bool              `json:"new,omitempty" doc:"Starts it even if it is running. So do args and env."`
-	Timeout *runtime.Seconds  `json:"timeout,omitempty" doc:"Seconds to wait for its window; 30 by default." min:"0"`
+	App     string                  `json:"app" doc:"A program, or an installed application's name or id."`
+	Args    []string                `json:"args,omitempty" doc:"Its arguments. No shell reads them."`
+	Env     map[string]runtime.Text `json:"env,omitempty" doc:"Environment variables to add."`
+	New     bool                    `json:"new,omitempty" doc:"Starts it even if it is running. So do args and env."`
+	Timeout *runtime.Seconds        `json:"timeout,omitempty" doc:"Seconds to wait for its window; 30 by default." min:"0"`
 }
 
 var _ = declare(runtime.Op{
@@ -26,7 +26,11 @@ var _ = declare(runtime.Op{
 }, func(c *runtime.Call, args launchArgs) (runtime.Window, error) {
 	var env desktop.Env
 	for _, name := range slices.Sorted(maps.Keys(args.Env)) {
-		env = append(env, name+"="+args.Env[name])
+		value, err := args.Env[name].Plain()
+		if err != nil {
+			return runtime.Window{}, err
+		}
+		env = append(env, name+"="+value)
 	}
 	app, err := c.Resolve(args.App, args.Args, env)
 	if err != nil {

@@ -22,12 +22,12 @@ type saveArgs struct {
 }
 
 var _ = declare(runtime.Op{
-	Name: "dialog.open", Kind: runtime.Act, Main: []string{"path"},
+	Name: "dialog.open", Kind: runtime.Act, Main: []string{"path"}, Amounts: []string{"type_text"},
 	Doc: "Chooses a file in the application's open dialog.", Example: `dialog.open("data/orders.csv")`,
 }, func(c *runtime.Call, args openArgs) (string, error) { return chooseExisting(c, args, false) })
 
 var _ = declare(runtime.Op{
-	Name: "dialog.folder", Kind: runtime.Act, Main: []string{"path"},
+	Name: "dialog.folder", Kind: runtime.Act, Main: []string{"path"}, Amounts: []string{"type_text"},
 	Doc: "Chooses a folder in the application's folder dialog.", Example: `dialog.folder("data")`,
 }, func(c *runtime.Call, args openArgs) (string, error) { return chooseExisting(c, args, true) })
 
@@ -43,7 +43,7 @@ func chooseExisting(c *runtime.Call, args openArgs, wantFolder bool) (string, er
 }
 
 var _ = declare(runtime.Op{
-	Name: "dialog.save", Kind: runtime.Act, Main: []string{"path"},
+	Name: "dialog.save", Kind: runtime.Act, Main: []string{"path"}, Amounts: []string{"type_text"},
 	Doc: "Names a file in the application's save dialog, and returns its full path.", Example: `dialog.save("cuscript-out/notes.txt")`,
 }, func(c *runtime.Call, args saveArgs) (string, error) {
 	path, err := c.WritablePath(args.Path)

@@ -24,6 +24,9 @@ var _ = declare(runtime.Op{
 
 func fill(c *runtime.Call, args fillArgs) (nothing, error) {
 	if args.Background {
+		if err := c.AmountsTo("uia.set_value"); err != nil {
+			return nothing{}, err
+		}
 		return setValue(c, args)
 	}
 	// Text that is refused must not cost the field its old text.

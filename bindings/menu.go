@@ -25,24 +25,37 @@ var _ = declare(runtime.Op{
 	Name: "menu", Kind: runtime.Act, Main: []string{"path"}, Amounts: []string{"click"},
 	Doc: "Chooses a menu item by its path. The first name may be a menu button, or an item of an open menu.", Example: `menu{"File", "Save As"}`,
 }, func(c *runtime.Call, args menuArgs) (nothing, error) {
-	var parent *runtime.Target
+	if args.Background {
+		return nothing{}, invokeItem(c, args)
+	}
 	for depth, name := range args.Path {
-		entry := runtime.Target{Name: name, Wanted: runtime.MenuEntry, Scope: args.Scope, Timeout: args.Timeout}
-		if args.Background {
-			entry.Within, parent = parent, &entry
-		} else if err := clickEntry(c, entry, depth); err != nil {
+		if err := clickEntry(c, args.entry(name), depth); err != nil {
 			return nothing{}, err
 		}
 	}
-	if !args.Background {
-		return nothing{}, nil
-	}
-	item, err := c.Control(*parent, true)
-	if err != nil {
-		return nothing{}, err
-	}
-	return nothing{}, c.Invoke(item, "")
+	return nothing{}, nil
 })
+
+func (a menuArgs) entry(name string) runtime.Target {
+	return runtime.Target{Name: name, Wanted: runtime.MenuEntry, Scope: a.Scope, Timeout: a.Timeout}
+}
+
+// invokeItem chooses an item without opening its menu.
+func invokeItem(c *runtime.Call, args menuArgs) error {
+	if err := c.AmountsTo("uia.invoke"); err != nil {
+		return err
+	}
+	var target *runtime.Target
+	for _, name := range args.Path {
+		entry := args.entry(name)
+		entry.Within, target = target, &entry
+	}
+	item, err := c.Control(*target, true)
+	if err != nil {
+		return err
+	}
+	return c.Invoke(item, "")
+}
 
 // clickEntry clicks a menu's entry. If it cannot, it closes the menus that the
 // call has opened, which would otherwise hold the keyboard and the pointer.

@@ -204,7 +204,7 @@ function apps.close(app, options) end
 ---@class apps.launch.Args
 ---@field app? string A program, or an installed application's name or id.
 ---@field args? string[] Its arguments. No shell reads them.
----@field env? table<string, string> Environment variables to add.
+---@field env? table<string, string|Secret> Environment variables to add.
 ---@field new? boolean Starts it even if it is running. So do args and env.
 ---@field timeout? number Seconds to wait for its window; 30 by default.
 

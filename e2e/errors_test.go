@@ -20,7 +20,7 @@ func TestBadRecipesExplainThemselves(t *testing.T) {
 		{"local t\nprint(t.x)", 1, "recipe.lua:2: "},
 		{`clik{name = "OK"}`, 2, `closest is "click"`},
 		{`uia.fnid("OK")`, 2, `closest is "uia.find"`},
-		{`expect("OK"):to_be_visable()`, 2, `closest is "expect.to_be_visible"`},
+		{`expect("OK"):to_be_visibl()`, 2, `closest is "expect.to_be_visible"`},
 		{`expect("OK").to_be_visible()`, 2, "colon"},
 		{`click{name = "OK", timout = 1}`, 2, `no option "timout"; closest is "timeout"`},
 		{`click{role = "buton"}`, 2, `closest is "button"`},
@@ -45,7 +45,7 @@ func TestBadCommandsExplainThemselves(t *testing.T) {
 	u := withoutDesktop(t)
 	u.cuscript("clik").exits(2, `closest is "click"`)
 	u.cuscript("uia", "fnid").exits(2, `closest is "find"`)
-	u.cuscript("click", "--nmae", "OK").exits(2, `"code":"bad_input"`, `closest is \"--name\"`)
+	u.cuscript("click", "--nam", "OK").exits(2, `"code":"bad_input"`, `closest is \"--name\"`)
 	u.cuscript("run", "nothing.lua").exits(2, "there is no file nothing.lua")
 	u.cuscript("screenshot").exits(4, `{"ok":false,"op":"screenshot","error":{"code":"missing"`, "--headless")
 

@@ -58,7 +58,9 @@ func withoutDesktop(t *testing.T) *user {
 	return u
 }
 
-func atDesktop(t *testing.T) *user { return atDesktopWith(t, headless.Options{Width: 1400, Height: 1000}) }
+func atDesktop(t *testing.T) *user {
+	return atDesktopWith(t, headless.Options{Width: 1400, Height: 1000})
+}
 
 func atDesktopWith(t *testing.T, options headless.Options) *user {
 	u := withoutDesktop(t)

@@ -7,11 +7,11 @@ import (
 	"testing"
 )
 
-// last returns the text that a field of the pad holds now.
-func (p pad) last(field string) string {
+// city returns the text that the pad's field has changed to since it was last asked.
+func (p pad) city() string {
 	p.t.Helper()
-	lines := append([]string{""}, p.received(field)...)
-	return strings.TrimPrefix(lines[len(lines)-1], field+" ")
+	lines := append([]string{""}, p.received("city")...)
+	return strings.TrimPrefix(lines[len(lines)-1], "city ")
 }
 
 func TestKeyboard(t *testing.T) {
@@ -21,10 +21,10 @@ func TestKeyboard(t *testing.T) {
 	for _, layout := range []string{"fr", "de", "ru,us", "us"} {
 		u.Output("setxkbmap", layout)
 		u.cuscript("fill", "--name", "City", "--with", text+layout).exits(0)
-		same(t, []string{pad.last("city")}, text+layout)
+		same(t, []string{pad.city()}, text+layout)
 	}
 	u.lua(`fill{name = "City", with = ""} type_text("a") type_text(42) press("b")`).exits(0)
-	same(t, []string{pad.last("city")}, "a42b")
+	same(t, []string{pad.city()}, "a42b")
 
 	u.lua(`for _, keys in ipairs{"ctrl+l", "Control_L+l", "mod+L", "Return", "enter", "F5", "shift+Left"} do press(keys) end`).exits(0)
 	same(t, pad.received("key"), "key Control_L", "key ctrl+l", "key Control_L", "key ctrl+l", "key Control_L", "key ctrl+l",
@@ -46,7 +46,7 @@ func TestTypingStopsWhenTheFocusIsTaken(t *testing.T) {
 	u.Output("xdotool", "search", "--name", "^Thief$", "windowactivate", "--sync")
 	typing.exits(1, "stopped after ", " of 1000 characters", "focus")
 	// X11 cannot tie a key to a window, so one that is on its way may follow the focus.
-	if stolen := thief.last("city"); len(stolen) > 1 {
+	if stolen := thief.city(); len(stolen) > 1 {
 		t.Errorf("the other window received %q", stolen)
 	}
 	u.nothingIsHeld()

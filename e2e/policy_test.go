@@ -61,6 +61,10 @@ func TestRulesCannotBeGoneRound(t *testing.T) {
 			`scroll{"up", amount = 3, name = "Canvas"}`, `sleep(2)`, `hold("a", 2)`, `move{name = "Send", duration = 2}`,
 			`drag{"Send", "Bin", hold_after = 2}`, `pcall(sleep, 2)`,
 		},
+		`actions: {deny: [double_click, right_click, uia.invoke, uia.set_value, ocr]}`: {
+			`click{name = "Send", count = 2}`, `click{name = "Send", button = "right"}`, `menu{"File", "Export", background = true}`,
+			`fill{"City", "a", background = true}`, `click{text = "Send"}`,
+		},
 		`apps: {allow: [galculator]}`:    {`click("Send")`, `press("a")`, `apps.launch("mousepad")`},
 		`windows: {allow: [calculator]}`: {`click("Send")`, `press("a")`},
 		`actions: {confirm: [click]}`:    {`click("Send")`, `uia.invoke("Send")`},

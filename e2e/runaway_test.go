@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-const tightLimits = "limits: {run_time: 0.7, memory_mb: 64, steps: 1000, output_mb: 1}"
+const tightLimits = "limits: {run_time: 0.7, memory_mb: 64, steps: 1000, output_mb: 1, write_mb: 5}"
 
 var runaways = []string{
 	`string.find(string.rep("a", 200), string.rep("a*", 8) .. "b")`,

@@ -57,7 +57,7 @@ func TestRunsTakeTurns(t *testing.T) {
 	second := u.cuscript("type-text", "bbb")
 	first.exits(0)
 	second.exits(0)
-	same(t, []string{pad.last("city")}, "aaaaaaaaaabbb")
+	same(t, []string{pad.city()}, "aaaaaaaaaabbb")
 
 	u.write("endless.lua", `press("F6") `+started+`sleep(60)`)
 	endless := u.cuscript("run", "endless.lua")

@@ -29,7 +29,7 @@ func TestTargets(t *testing.T) {
 	u.lua(`click{name = "Twin", timeout = 0.1}`).exits(1, "2 matches", `1: button "Twin"`, `2: button "Twin"`, "nth")
 	u.lua(`click{text = "Twin", timeout = 0.1}`).exits(1, "2 matches")
 	u.lua(`click{name = "Sned", timeout = 0.1}`).exits(1, "recipe.lua:1: click: gave up on", "after 0.1s", `near miss: button "Send"`)
-	u.lua(`click{text = "Balanse", timeout = 0.1}`).exits(1, `near miss: "Balance 4711"`)
+	u.lua(`click{text = "Bolance", timeout = 0.1}`).exits(1, `near miss: "Balance 4711"`)
 	u.lua(`click{ref = "e000000"}`).exits(1, "stale")
 	u.lua(`click(uia.find("Nothing"))`).exits(2, "is nil")
 	u.lua(`expect{name = "Send", timeout = 0.1}:to_have_text("Post")`).exits(1, `it has "Send", not "Post"`)

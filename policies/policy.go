@@ -85,10 +85,11 @@ const (
 	RunTime    Limit = "run_time"
 	MemoryMB   Limit = "memory_mb"
 	OutputMB   Limit = "output_mb"
+	WriteMB    Limit = "write_mb"
 )
 
 // Limits lists every limit.
-var Limits = []Limit{Clicks, TypeLength, Scroll, Sleep, Steps, RunTime, MemoryMB, OutputMB}
+var Limits = []Limit{Clicks, TypeLength, Scroll, Sleep, Steps, RunTime, MemoryMB, OutputMB, WriteMB}
 
 // Acting stands for every primitive that acts, in a list of actions.
 const Acting = "acting"

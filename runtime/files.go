@@ -172,6 +172,9 @@ func (c *Call) WriteFile(path OutputPath, data []byte, appending bool) (string, 
 	if c.mode.DryRun {
 		return "", errDryRun
 	}
+	if err := c.s.countWritten(file.path, len(data), appending); err != nil {
+		return "", err
+	}
 	flag := os.O_WRONLY | os.O_CREATE | os.O_TRUNC
 	if appending {
 		flag = os.O_WRONLY | os.O_CREATE | os.O_APPEND
@@ -189,6 +192,21 @@ func (c *Call) WriteFile(path OutputPath, data []byte, appending bool) (string, 
 		return "", Errorf(Failed, "%s cannot be written: %v", file.path, err)
 	}
 	return file.path, nil
+}
+
+// countWritten keeps a run from filling the disk. A file that is replaced counts once.
+func (s *Session) countWritten(path string, size int, appending bool) error {
+	const block = 4096 // what even an empty file takes
+	if appending {
+		size += s.written[path]
+	}
+	size = max(size, block)
+	total := s.totalWritten + size - s.written[path]
+	if float64(total) > s.policy.Limit(policies.WriteMB)*(1<<20) {
+		return exhausted(s.policy, policies.WriteMB, "the size of the files written")
+	}
+	s.written[path], s.totalWritten = size, total
+	return nil
 }
 
 // Output returns the path for a file that the caller did not name.

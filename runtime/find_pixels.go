@@ -79,6 +79,9 @@ type pictureMiss struct {
 
 func (v *view) searchImage(t Target) ([]*Found, error) {
 	c := v.c
+	if err := c.AmountsTo("match_image"); err != nil {
+		return nil, err
+	}
 	template, err := c.s.template(t.Image)
 	if err != nil {
 		return nil, err
@@ -213,6 +216,9 @@ func ReadingOrder(found []*Found) []*Found {
 
 // Read recognises the text in an image.
 func (c *Call) Read(picture *vision.Image, language string) (vision.Page, error) {
+	if err := c.AmountsTo("ocr"); err != nil {
+		return vision.Page{}, err
+	}
 	return c.s.reader.Read(c.ctx, picture, language)
 }
 

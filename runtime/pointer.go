@@ -32,7 +32,7 @@ func (c *Call) onScreen(point image.Point) error {
 func (v *view) windowAt(point image.Point) (window, error) {
 	id, err := v.c.s.desk.Windows.At(point)
 	if err != nil || id == 0 {
-		return window{denial: v.c.s.judge(nil)}, err
+		return window{denial: v.c.s.judge([]window{{}})}, err
 	}
 	w, listed := v.stack.byID(id)
 	if !listed {

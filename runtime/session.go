@@ -76,6 +76,9 @@ type Session struct {
 	// calls numbers the calls, and steps counts them against the limit.
 	calls, steps int
 	hasActed     bool
+	// written holds the size of each file that the run has written.
+	written      map[string]int
+	totalWritten int
 
 	desk         *desktop.Desktop
 	closeDesktop func()
@@ -145,7 +148,7 @@ func Open(options Options) (*Session, error) {
 	}
 	s := &Session{
 		options: options, policy: policy, ops: map[string]*Op{}, reader: vision.NewReader(),
-		pressed: map[desktop.Button]image.Point{}, verdicts: map[string]*policies.Denial{},
+		written: map[string]int{}, pressed: map[desktop.Button]image.Point{}, verdicts: map[string]*policies.Denial{},
 		templates: map[templateKey]*vision.Template{}, sightings: map[int]map[string]time.Time{},
 	}
 	for _, op := range options.Ops {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cuscript/cuscript/internal/desktop"
@@ -81,14 +82,16 @@ func (s *Session) stack() (stack, error) {
 // judge decides about a window together with its owners: a denied
 // application's dialog is denied too, whichever process draws it.
 func (s *Session) judge(lineage []window) *policies.Denial {
-	var names, titles []string
+	var names [][]string
+	var titles []string
+	var key string
 	for _, w := range lineage {
-		names, titles = append(names, w.Names...), append(titles, w.Title)
+		names, titles = append(names, w.Names), append(titles, w.Title)
+		key += strconv.Itoa(len(w.Names)) + "\x00" + strings.Join(w.Names, "\x00") + "\x00" + w.Title + "\x00"
 	}
-	key := strings.Join(names, "\x00") + "\x00\x00" + strings.Join(titles, "\x00")
 	denial, known := s.verdicts[key]
 	if !known {
-		if denial = s.policy.App(names); denial == nil {
+		if denial = s.policy.App(names[0], names[1:]...); denial == nil {
 			denial = s.policy.Window(titles...)
 		}
 		if len(s.verdicts) > 1000 {

@@ -80,7 +80,8 @@ func (w *worker) receive() (request luaworker.Request, err error) {
 func (w *worker) death() error {
 	w.kill()
 	words := <-w.lastWords
-	for _, sign := range []string{"memory", "stack overflow", "stack exceeds", "pthread_create"} {
+	// The Go runtime does not check every refused allocation, and then faults.
+	for _, sign := range []string{"memory", "stack overflow", "stack exceeds", "pthread_create", "SIGSEGV"} {
 		if strings.Contains(words, sign) {
 			return exhausted(w.policy, policies.MemoryMB, "the script's memory")
 		}

@@ -138,3 +138,4 @@ limits:
   run_time: 3600
   memory_mb: 256
   output_mb: 64
+  write_mb: 2048

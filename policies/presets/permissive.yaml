@@ -12,3 +12,4 @@ limits:
   run_time: 604800
   memory_mb: 2048
   output_mb: 4096
+  write_mb: 1048576
