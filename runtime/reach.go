@@ -1,8 +1,8 @@
 package runtime
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"image"
 	"slices"
 	"time"
@@ -27,41 +27,121 @@ type Spot struct {
 
 // Reach waits until the target is unique, in view, still and not covered, and,
 // if it is to be operated, enabled.
-func (c *Call) Reach(t Target, operate bool) (spot Spot, err error) {
-	var lastBox image.Rectangle
-	var lastSeen time.Time
-	err = c.Until(t.Timeout, t, func() error {
-		began := time.Now()
-		v, err := c.view()
-		if err != nil {
-			return err
+func (c *Call) Reach(t Target, operate bool) (Spot, error) {
+	a := approach{c: c, target: t, operate: operate, began: time.Now(), places: []desktop.Place{desktop.AtBottom, desktop.AtTop, desktop.AtMiddle}}
+	err := c.Until(t.Timeout, t, func() error {
+		err := a.try()
+		if unmet, ok := errors.AsType[*Unmet](err); !ok || unmet.retryAt.IsZero() {
+			a.followUntil = time.Time{} // It is not just on its way.
 		}
-		f, err := v.findOne(t)
-		if err != nil {
-			return err
-		}
-		if operate {
-			if err := f.operable(); err != nil {
-				return err
-			}
-		}
-		if spot, err = v.spot(f); err != nil {
-			return err
-		}
-		if f.Box.Rect() != lastBox {
-			lastBox, lastSeen = f.Box.Rect(), time.Now()
-		}
-		if began.Sub(lastSeen) < stillFor && c.mayBeMoving(spot) {
-			moving := Unmetf("found, but moving")
-			moving.retryAt = lastSeen.Add(stillFor)
-			return moving
-		}
-		return v.complete(f)
+		return err
 	})
 	if err == nil {
-		c.end.Target = new(trace.BoxOf(spot.Box.Rect()))
+		c.end.Target = new(trace.BoxOf(a.spot.Box.Rect()))
 	}
-	return spot, err
+	return a.spot, err
+}
+
+// approach is what Reach remembers from one try to the next.
+type approach struct {
+	c       *Call
+	target  Target
+	operate bool
+	began   time.Time
+	spot    Spot
+	// firstBox is where the target was first found.
+	firstBox *Box
+	// lastBox is where the target has been since lastSeen.
+	lastBox  image.Rectangle
+	lastSeen time.Time
+	// places are those not yet tried for scrolling it out from under a cover.
+	places []desktop.Place
+	// followUntil is how long spot's control may stand in for a new search.
+	followUntil time.Time
+}
+
+func (a *approach) try() error {
+	began := time.Now()
+	v, err := a.c.view()
+	if err != nil {
+		return err
+	}
+	f, err := a.find(v)
+	if err != nil {
+		return err
+	}
+	a.firstBox = cmp.Or(a.firstBox, new(f.Box))
+	if a.operate {
+		if err := f.operable(); err != nil {
+			return err
+		}
+	}
+	if a.spot, err = v.spot(f); err != nil {
+		return err
+	}
+	if f.Box.Rect() != a.lastBox {
+		a.lastBox, a.lastSeen = f.Box.Rect(), time.Now()
+	}
+	if began.Sub(a.lastSeen) < stillFor && a.c.mayBeMoving(a.spot) {
+		moving := Unmetf("found, but moving")
+		moving.retryAt = a.lastSeen.Add(stillFor)
+		return moving
+	}
+	if err := v.uncover(&a.spot, &a.places); err != nil {
+		return err
+	}
+	if err := a.outlastDoubleClick(); err != nil {
+		return err
+	}
+	return v.complete(f)
+}
+
+// outlastDoubleClick waits if the target has moved in under the pointer, as rows
+// do when scrolled to. Its click would else be the second of a double click.
+func (a *approach) outlastDoubleClick() error {
+	const interval, reach = 450 * time.Millisecond, 12
+	if !a.operate || a.spot.Box == *a.firstBox || time.Since(a.began) >= interval {
+		return nil
+	}
+	pointer, err := a.c.Position()
+	if err != nil || !pointer.In(pixelAt(a.spot.Point).Inset(-reach)) {
+		return err
+	}
+	early := Unmetf("found, but where the last click may have been")
+	early.retryAt = a.began.Add(interval)
+	return early
+}
+
+// find is findOne, except that it follows a control that was slow to find while
+// that scrolls or comes to rest.
+func (a *approach) find(v *view) (*Found, error) {
+	began := time.Now()
+	if f := a.spot.Found; began.Before(a.followUntil) && slices.EqualFunc(f.tree.windows, v.stack.forDriver(f.tree.app), isSamePlace) {
+		name := f.node.Name
+		if err := v.describe(f.tree, []*desktop.Node{f.node}, desktop.Basics|desktop.Geometry); err != nil {
+			return nil, err
+		}
+		if f.node.Name == name && f.node.States.Has(desktop.Showing) {
+			f.place(f.node.Box)
+			return f, nil
+		}
+	}
+	f, err := v.findOne(a.target)
+	if err != nil {
+		return nil, err
+	}
+	// Lists reuse their rows as they scroll, which only a unique name shows up.
+	t := a.target
+	isItself := t.Row != 0 || t.Name != "" && t.Within == nil && t.Nth == 0 && len(t.relations()) == 0
+	const slow, longest = 100 * time.Millisecond, 2 * time.Second
+	if a.followUntil = (time.Time{}); f.node != nil && isItself && time.Since(began) > slow {
+		a.followUntil = time.Now().Add(longest)
+	}
+	return f, nil
+}
+
+func isSamePlace(a, b desktop.Window) bool {
+	return a.ID == b.ID && a.Box == b.Box && a.Showing == b.Showing
 }
 
 func (c *Call) mayBeMoving(spot Spot) bool {
@@ -167,63 +247,6 @@ func (v *view) shows(top window, f *Found) bool {
 		return f.node.Window == 0
 	}
 	return inPopup(f.node, top.Window)
-}
-
-// inView returns the part of a control that its scrolled ancestors and its window leave visible.
-func (v *view) inView(f *Found) (image.Rectangle, error) {
-	ancestors := ancestors(f.node)
-	popup, _ := v.stack.first(func(w window) bool {
-		return w.Kind == desktop.Popup && f.tree.app.owns(w) && f.Center.Pt().In(w.Surface)
-	})
-	clips := func(n *desktop.Node) bool {
-		return n.Role == desktop.RoleScrollArea || n.Role == desktop.RoleDocument || n.Role == desktop.RoleTable ||
-			n.Role == desktop.RoleList || n.Role == desktop.RoleTree
-	}
-	if popup.ID == 0 {
-		ancestors = keep(ancestors, clips)
-	}
-	if err := v.describe(f.tree, ancestors, desktop.Geometry); err != nil {
-		return image.Rectangle{}, err
-	}
-	frame, known := v.stack.byID(f.node.Window)
-	if popup.ID != 0 && inPopup(f.node, popup.Window) {
-		// What lies behind the popup does not clip it.
-		ancestors, frame, known = keep(ancestors, func(n *desktop.Node) bool { return n.Box.In(popup.Surface) }), popup, true
-	}
-	visible := f.Box.Rect()
-	if known && !frame.Showing {
-		return image.Rectangle{}, absent("found, but %s is minimised or on another workspace", frame).WithHint("show it with windows.focus")
-	} else if known {
-		visible = visible.Intersect(frame.Box)
-	}
-	for _, n := range keep(ancestors, clips) {
-		if !n.Box.Empty() {
-			visible = visible.Intersect(n.Box)
-		}
-	}
-	return visible, nil
-}
-
-// bringIntoView is inView, scrolling if too little is visible to click safely.
-func (v *view) bringIntoView(f *Found) (image.Rectangle, error) {
-	const enough = 12
-	visible, err := v.inView(f)
-	box := f.Box.Rect()
-	if err != nil || !visible.Empty() && visible.Dx() >= min(enough, box.Dx()) && visible.Dy() >= min(enough, box.Dy()) {
-		return visible, err
-	}
-	if err := v.c.act(box, v.stack.ofApp(f.tree.app).bounds()); err != nil {
-		return visible, err
-	}
-	ctx, cancel := v.c.bounded()
-	defer cancel()
-	err = v.c.s.desk.Accessibility.Reveal(ctx, f.node)
-	if errors.Is(err, desktop.ErrUnsupported) {
-		return visible, Unmetf("found, but out of view, and the application cannot scroll to it").WithHint("scroll to it first, or make the window larger")
-	} else if err != nil {
-		return visible, fmt.Errorf("scrolling to it: %w", err)
-	}
-	return visible, Unmetf("found, but out of view")
 }
 
 // Control waits until the target is one enabled control. It need not be in view.

@@ -28,11 +28,46 @@ type Accessibility interface {
 	Invoke(ctx context.Context, node *Node, action string) error
 	// SetValue replaces a field's text or a control's number.
 	SetValue(ctx context.Context, node *Node, value string) error
-	// Focus gives node the keyboard within its window.
-	Focus(ctx context.Context, node *Node) error
-	// Reveal asks the application to scroll node into view.
-	Reveal(ctx context.Context, node *Node) error
+	// Cover returns what, inside node's own window, would take a click at a point
+	// of node's Box. It is nil if nothing would, or if there is no telling.
+	Cover(ctx context.Context, windows []Window, node *Node, point image.Point) (*Cover, error)
+	// Reveal asks the application to scroll node into view, and selects nothing.
+	// The scrolling may end later. The error may be a *NeedsWheel.
+	Reveal(ctx context.Context, node *Node, place Place) error
 }
+
+// Cover is something that lies over a control.
+type Cover struct {
+	// Node has its Box. It is an ancestor where the control is cut off or has a gap.
+	Node *Node
+	// Certain is false if Node may let the click through.
+	Certain bool
+	// ScrolledAway means that none of the control is in view, whatever its Box says.
+	ScrolledAway bool
+}
+
+// Place is where in its view a control is to be scrolled to.
+type Place int
+
+// The places. An application that cannot tell them apart takes the middle.
+const (
+	// Anywhere leaves a control that is in view where it is.
+	Anywhere Place = iota
+	AtMiddle
+	AtBottom
+	AtTop
+)
+
+// NeedsWheel says that only the mouse wheel can scroll to a control.
+type NeedsWheel struct {
+	// View is the ancestor to turn the wheel over.
+	View *Node
+	// Distance is how far there is to go, in the application's own units.
+	// Positive is right, and down.
+	Distance image.Point
+}
+
+func (*NeedsWheel) Error() string { return "only the wheel can scroll to it" }
 
 // ErrNoTree means that an application offers no accessibility tree, or not yet.
 var ErrNoTree = errors.New("the application offers no accessibility tree")
@@ -43,6 +78,11 @@ type TreeOptions struct {
 	Hidden bool
 	// MaxNodes is where reading stops, with Tree.Cut set.
 	MaxNodes int
+	// Item, if set, lets a long list or table leave out the plain items whose
+	// names fail it. A spreadsheet leaves out all cells; Cell still finds them.
+	Item func(name string) bool
+	// NoItems lets them leave out every plain item and header, unread.
+	NoItems bool
 }
 
 // Tree is an application's controls.
@@ -51,6 +91,8 @@ type Tree struct {
 	Roots []*Node
 	// Cut is true when nodes were left out because of TreeOptions.MaxNodes.
 	Cut bool
+	// Sifted are the lists that TreeOptions.Item or NoItems has thinned.
+	Sifted []*Node
 }
 
 // Detail selects fields of Node that cost further calls.

@@ -69,15 +69,6 @@ func (e *element) selectIn(ctx context.Context, container *element) error {
 	return e.perform(ctx, container.call(selection, "SelectChild", index))
 }
 
-// Focus implements desktop.Accessibility.
-func (d *Driver) Focus(ctx context.Context, node *desktop.Node) error {
-	if err := checkUsable(ctx, node); err != nil || node.States.Has(desktop.Focused) {
-		return err
-	}
-	e := elementOf(node)
-	return e.perform(ctx, e.call(component, "GrabFocus"))
-}
-
 // checkUsable is needed because toolkits accept calls on disabled controls.
 func checkUsable(ctx context.Context, node *desktop.Node) error {
 	switch err := refresh(ctx, []*desktop.Node{node}); {

@@ -5,6 +5,7 @@ package atspi
 import (
 	"context"
 	"fmt"
+	"image"
 	"maps"
 	"os"
 	"slices"
@@ -36,6 +37,8 @@ type app struct {
 	direct *link
 	// cacheTooBig is set once the application's cache has cost more than it saved.
 	cacheTooBig bool
+	// qtEnd is where the last cell of a Qt view was when the wheel could go no further.
+	qtEnd image.Rectangle
 }
 
 // listApps brings d.apps up to date. It calls no application, so a frozen one

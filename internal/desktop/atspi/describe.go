@@ -35,7 +35,7 @@ func describe(ctx context.Context, windows []desktop.Window, nodes []*desktop.No
 		}
 	}
 	b := elementOf(nodes[0]).app.batch()
-	m := measurer{b, windows, map[*desktop.Node]image.Rectangle{}}
+	m := newMeasurer(b, windows)
 	for _, node := range nodes {
 		if details&desktop.Geometry != 0 {
 			m.measure(node)

@@ -19,10 +19,14 @@ type element struct {
 	collapsed bool
 	// isPopover marks a GTK 4 widget that has a window of its own.
 	isPopover bool
+	// isSheetCell spares asking each of a thousand cells for its role.
+	isSheetCell bool
+	// lastWay is how far the wheel was last asked to bring a Qt item.
+	lastWay image.Point
 }
 
 func (a *app) newNode(o object, parent *desktop.Node) *desktop.Node {
-	node := &desktop.Node{Key: o.bus + string(o.path), Handle: &element{object: o, app: a}, Parent: parent}
+	node := &desktop.Node{Key: o.bus + string(o.path), Handle: &element{object: o, app: a, isSheetCell: isSheet(parent)}, Parent: parent}
 	if parent != nil {
 		node.Window = parent.Window
 	}
@@ -41,7 +45,12 @@ func (e *element) extents() request {
 // readFacts reads the role, name and states, then calls done.
 func (e *element) readFacts(b *batch, done func()) {
 	answered := countdown(3, done)
-	get(b, e.call(accessible, "GetRole"), func(role uint32) { e.role = nativeRole(role); answered() })
+	if e.isSheetCell {
+		e.role = nativeCell
+		answered()
+	} else {
+		get(b, e.call(accessible, "GetRole"), func(role uint32) { e.role = nativeRole(role); answered() })
+	}
 	get(b, e.property(accessible, "Name"), func(name string) { e.name = name; answered() })
 	try(b, e.call(accessible, "GetState"), func(states stateSet, err error) {
 		if e.states = states; err != nil {

@@ -24,6 +24,12 @@ func (p placement) point(at image.Point) image.Point {
 	return image.Pt(int(math.Round(float64(at.X)*p.scale)), int(math.Round(float64(at.Y)*p.scale))).Add(p.offset)
 }
 
+// inverse turns a screen pixel into the toolkit's coordinates.
+func (p placement) inverse(at image.Point) image.Point {
+	at = at.Sub(p.offset)
+	return image.Pt(int(float64(at.X)/p.scale), int(float64(at.Y)/p.scale))
+}
+
 func (p placement) apply(box image.Rectangle) image.Rectangle {
 	if box.Empty() {
 		return image.Rectangle{}
@@ -115,14 +121,19 @@ type measurer struct {
 	batch   *batch
 	windows []desktop.Window
 	extents map[*desktop.Node]image.Rectangle
+	qtViews map[*desktop.Node]*qtView
+}
+
+func newMeasurer(b *batch, windows []desktop.Window) measurer {
+	return measurer{b, windows, map[*desktop.Node]image.Rectangle{}, map[*desktop.Node]*qtView{}}
 }
 
 func isAnchor(node *desktop.Node) bool { return node.Parent == nil || elementOf(node).isPopover }
 
 // measure asks for the extents of node and of what its place depends on.
 func (m *measurer) measure(node *desktop.Node) {
-	if isQtItem(node) {
-		m.measure(node.Parent)
+	if isQtItem(node) && m.qtViews[node.Parent] == nil {
+		m.qtViews[node.Parent] = readQtView(m.batch, node.Parent)
 	}
 	for ; node != nil; node = nearest(node.Parent, isAnchor) {
 		if _, asked := m.extents[node]; asked {
@@ -137,8 +148,7 @@ func (m *measurer) measure(node *desktop.Node) {
 
 // box is valid once the batch has run.
 func (m *measurer) box(node *desktop.Node) image.Rectangle {
-	isPage := func(n *desktop.Node) bool { return elementOf(n).role == nativeWebDocument }
-	if elementOf(node).app.toolkit == chromium && nearest(node, isPage) != nil {
+	if pageOf(node) != nil {
 		return m.extents[node] // Pages are in pixels, unlike the browser around them.
 	}
 	p, ok := m.place(nearest(node, isAnchor))
@@ -146,14 +156,9 @@ func (m *measurer) box(node *desktop.Node) image.Rectangle {
 	case !ok:
 		return image.Rectangle{}
 	case isQtItem(node):
-		return p.apply(m.extents[node].Intersect(m.extents[node.Parent]))
+		return p.apply(m.qtViews[node.Parent].visible(node, m.extents[node]))
 	}
 	return p.apply(m.extents[node])
-}
-
-// isQtItem picks the items of Qt's views, which claim room beyond the view.
-func isQtItem(node *desktop.Node) bool {
-	return node.Parent != nil && elementOf(node).app.toolkit == qt && elementOf(node.Parent).states.has(stateManagesDescendants)
 }
 
 func (m *measurer) place(anchor *desktop.Node) (placement, bool) {

@@ -85,17 +85,17 @@ func (s *session) probe(toolkit string, rows int, chromiumArgs ...string) {
 		return
 	}
 	args, _ := atspi.Enable("chromium", chromiumArgs)
-	s.browse(args...)
+	s.browse("form.html", args...)
 }
 
-func (s *session) browse(args ...string) {
+func (s *session) browse(page string, args ...string) {
 	s.t.Helper()
 	said := make(chan string, 1000)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if body, _ := io.ReadAll(r.Body); r.Method == http.MethodPost {
 			said <- string(body)
 		} else {
-			http.ServeFile(w, r, "testdata/form.html")
+			http.ServeFile(w, r, "testdata/"+page)
 		}
 	}))
 	s.t.Cleanup(server.Close)

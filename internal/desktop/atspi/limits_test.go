@@ -50,6 +50,7 @@ func TestGnomeCalculator(t *testing.T) {
 	s := newSession(t)
 	s.launch("Calculator", "gnome-calculator")
 	s.click(desktop.RoleButton, "7")
+	s.wantNoneCovered()
 	s.invoke(desktop.RoleButton, "8")
 	desktoptest.Eventually(t, func() error {
 		displays, _, err := s.search(desktop.TreeOptions{}, desktop.RoleText, "")
@@ -140,7 +141,7 @@ func TestLongListsAndTheNodeCap(t *testing.T) {
 			cell, err := s.driver.Cell(s.ctx, table, 9000, 0)
 			must(t, err)
 			if toolkit == "gtk3" {
-				must(t, s.driver.Reveal(s.ctx, cell))
+				must(t, s.driver.Reveal(s.ctx, cell, desktop.Anywhere))
 				s.until(cell, func() bool { return !cell.Box.Empty() })
 			}
 			must(t, s.driver.Invoke(s.ctx, cell, ""))
@@ -163,6 +164,7 @@ func TestCalcShowsOnlyTheCellsInView(t *testing.T) {
 		t.Errorf("the sheet has %d children", n)
 	}
 	s.find(desktop.RoleMenuItem, "File")
+	s.wantNoneCovered()
 	first := s.find(desktop.RoleCell, "B2")
 	if again := s.find(desktop.RoleCell, "B2"); again.Key != first.Key {
 		t.Errorf("one cell has the keys %q and %q", first.Key, again.Key)
@@ -176,14 +178,14 @@ func TestCalcShowsOnlyTheCellsInView(t *testing.T) {
 	}
 	far, err := s.driver.Cell(s.ctx, sheet, 299, 27)
 	must(t, err)
-	must(t, s.driver.Reveal(s.ctx, far))
+	must(t, s.driver.Reveal(s.ctx, far, desktop.Anywhere))
 	s.find(desktop.RoleCell, "AB300")
 }
 
 func TestChromiumWithoutAccessibilityHasNoTree(t *testing.T) {
 	t.Parallel()
 	s := newSession(t, "ACCESSIBILITY_ENABLED=0")
-	s.browse()
+	s.browse("form.html")
 	_, err := s.driver.Tree(s.ctx, s.windows(), desktop.TreeOptions{})
 	if !errors.Is(err, desktop.ErrNoTree) || !strings.Contains(err.Error(), "--force-renderer-accessibility") {
 		t.Errorf("got %v", err)

@@ -27,6 +27,7 @@ const (
 	windowCoordinates uint32 = 1
 
 	labelledBy uint32 = 2
+	popupFor   uint32 = 15
 )
 
 var (

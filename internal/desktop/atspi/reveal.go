@@ -10,30 +10,58 @@ import (
 	"github.com/cuscript/cuscript/internal/desktop"
 )
 
+var errCannotScroll = fmt.Errorf("%w: the application cannot be asked to scroll to it; use the wheel", desktop.ErrUnsupported)
+
 // Reveal implements desktop.Accessibility.
-func (d *Driver) Reveal(ctx context.Context, node *desktop.Node) error {
-	e := elementOf(node)
-	if isSheet(node.Parent) {
+func (d *Driver) Reveal(ctx context.Context, node *desktop.Node, place desktop.Place) error {
+	switch e := elementOf(node); {
+	case isSheet(node.Parent):
 		return revealSheetCell(ctx, node)
-	}
-	if e.app.toolkit == atk || e.app.toolkit == chromium {
-		const anywhere uint32 = 6
-		if done, _ := ask[bool](ctx, e.app.link(), e.call(component, "ScrollTo", anywhere)); done {
+	case isQtItem(node):
+		return revealQtItem(ctx, node)
+	case e.app.toolkit == atk || e.app.toolkit == chromium:
+		if e.scrollSelf(ctx, pageOf(node), place) {
 			return nil
 		}
 	}
-	// GTK and Qt have no ScrollTo, but their scroll bars count in pixels.
+	return moveScrollBars(ctx, node, place)
+}
+
+// scrollSelf reports whether the element took a request to scroll. page may be nil.
+func (e *element) scrollSelf(ctx context.Context, page *desktop.Node, place desktop.Place) (done bool) {
+	const topEdge, bottomEdge, anywhere uint32 = 2, 3, 6
+	b := e.app.batch()
+	switch {
+	case place == desktop.AtTop:
+		store(b, e.call(component, "ScrollTo", topEdge), &done)
+	case place == desktop.AtBottom:
+		store(b, e.call(component, "ScrollTo", bottomEdge), &done)
+	case place == desktop.AtMiddle && page != nil:
+		var view image.Rectangle
+		store(b, elementOf(page).extents(), &view)
+		get(b, e.extents(), func(box image.Rectangle) { // Answers come in order.
+			store(b, e.call(component, "ScrollToPoint", screenCoordinates, int32(box.Min.X), int32(centre(view).Y-box.Dy()/2)), &done)
+		})
+	default:
+		store(b, e.call(component, "ScrollTo", anywhere), &done)
+	}
+	return b.run(ctx) == nil && done
+}
+
+// moveScrollBars serves GTK and Qt, which have no ScrollTo, but whose scroll
+// bars count in pixels.
+func moveScrollBars(ctx context.Context, node *desktop.Node, place desktop.Place) error {
 	scrolled := false
 	for area := node.Parent; area != nil; area = area.Parent {
 		for _, bar := range scrollBars(area) {
-			if err := scrollTo(ctx, node, elementOf(area), elementOf(bar)); err != nil {
+			if err := scrollTo(ctx, node, elementOf(area), elementOf(bar), place); err != nil {
 				return err
 			}
 			scrolled = true
 		}
 	}
 	if !scrolled {
-		return fmt.Errorf("%w: the application cannot be asked to scroll to it; use the wheel", desktop.ErrUnsupported)
+		return errCannotScroll
 	}
 	return nil
 }
@@ -60,7 +88,7 @@ func scrollBars(area *desktop.Node) (bars []*desktop.Node) {
 }
 
 // scrollTo moves one bar so that node lies in the middle of area.
-func scrollTo(ctx context.Context, node *desktop.Node, area, bar *element) error {
+func scrollTo(ctx context.Context, node *desktop.Node, area, bar *element, place desktop.Place) error {
 	var view, track, box image.Rectangle
 	var position, end float64
 	var index, siblings int
@@ -75,11 +103,15 @@ func scrollTo(ctx context.Context, node *desktop.Node, area, bar *element) error
 	if err := b.run(ctx); err != nil || view.Empty() {
 		return err
 	}
+	isVertical := track.Dy() > track.Dx()
 	along := func(p image.Point) float64 {
-		if track.Dy() > track.Dx() {
+		if isVertical {
 			return float64(p.Y)
 		}
 		return float64(p.X)
+	}
+	if box.Empty() && node.Role == desktop.RoleCell && elementOf(node.Parent).states.has(stateManagesDescendants) {
+		return seekCell(ctx, elementOf(node.Parent), bar, index, isVertical, end)
 	}
 	// GTK 3 gives no place for what is out of view, so look for it page by
 	// page, outwards from where its index suggests.
@@ -100,71 +132,46 @@ func scrollTo(ctx context.Context, node *desktop.Node, area, bar *element) error
 			return err
 		}
 	}
-	if along(box.Min) >= along(view.Min) && along(box.Max) <= along(view.Max) {
+	if place == desktop.Anywhere && along(box.Min) >= along(view.Min) && along(box.Max) <= along(view.Max) {
 		return nil
 	}
 	_, err := ask[any](ctx, b.link, bar.setNumber(min(max(position+along(centre(box))-along(centre(view)), 0), end)))
 	return err
 }
 
-// revealSheetCell uses Calc's scroll bars, which count rows and columns.
-func revealSheetCell(ctx context.Context, cell *desktop.Node) error {
-	area := nearest(cell, func(n *desktop.Node) bool { return n.Role == desktop.RoleScrollArea })
-	if area == nil {
-		return fmt.Errorf("%w: the sheet has no scroll bars", desktop.ErrUnsupported)
+// seekCell moves one bar by halves, until the row or the column of the cell at
+// index crosses the middle of a GTK 3 list, or the bar is at an end.
+func seekCell(ctx context.Context, list, bar *element, index int, isVertical bool, end float64) error {
+	var view image.Rectangle
+	var columns int
+	b := list.app.batch()
+	store(b, list.extents(), &view)
+	store(b, list.property(table, "NColumns"), &columns)
+	if err := b.run(ctx); err != nil || columns <= 0 {
+		return err
 	}
-	row, column := sheetPosition(cell.Name)
-	b := elementOf(cell).app.batch()
-	for _, node := range scrollBars(area) {
-		bar := elementOf(node)
-		get(b, bar.extents(), func(track image.Rectangle) {
-			target := float64(column)
-			if track.Dy() > track.Dx() {
-				target = float64(row)
+	line := func(index int) int {
+		if isVertical {
+			return index / columns
+		}
+		return index % columns
+	}
+	for low, high := 0.0, end; high-low >= 1; {
+		middle, seen := (low+high)/2, -1
+		get(b, bar.setNumber(middle), func(any) {})
+		get(b, list.childAt(centre(view)), func(cell object) {
+			if cell.exists() {
+				store(b, cell.call(accessible, "GetIndexInParent"), &seen)
 			}
-			// Going past the target and then back leaves it on the page in view.
-			turnPages(b, bar, pageForward, func(at float64) bool { return at < target }, func() {
-				turnPages(b, bar, pageBack, func(at float64) bool { return at > target }, func() {})
-			})
 		})
-	}
-	return b.run(ctx)
-}
-
-// The actions of LibreOffice's scroll bars, which ignore a new value.
-const (
-	pageBack    int32 = 2
-	pageForward int32 = 3
-)
-
-// turnPages repeats an action while the bar moves and its position passes more.
-func turnPages(b *batch, bar *element, turn int32, more func(at float64) bool, done func()) {
-	last := -1.0
-	var look func()
-	look = func() {
-		get(b, bar.property(numeric, "CurrentValue"), func(at float64) {
-			if at == last || !more(at) {
-				done()
-				return
-			}
-			last = at
-			get(b, bar.call(action, "DoAction", turn), func(bool) { look() })
-		})
-	}
-	look()
-}
-
-// sheetPosition counts the row and column of an address such as "AB12" from 0.
-func sheetPosition(address string) (row, column int) {
-	for _, c := range address {
-		switch {
-		case c >= 'A' && c <= 'Z':
-			column = column*26 + int(c-'A') + 1
-		case c >= '0' && c <= '9':
-			row = row*10 + int(c-'0')
+		switch err := b.run(ctx); {
+		case err != nil, seen >= 0 && line(seen) == line(index):
+			return err
+		case seen >= 0 && line(seen) < line(index):
+			low = middle
 		default:
-			return row - 1, column - 1
+			high = middle
 		}
 	}
-	return row - 1, column - 1
+	return nil
 }

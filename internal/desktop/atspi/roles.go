@@ -11,9 +11,13 @@ type nativeRole uint32
 const (
 	nativeAlert       nativeRole = 2
 	nativeComboBox    nativeRole = 11
+	nativeFiller      nativeRole = 20
+	nativeLabel       nativeRole = 29
+	nativeLayeredPane nativeRole = 30
 	nativeMenu        nativeRole = 33
 	nativeMenuBar     nativeRole = 34
 	nativeTab         nativeRole = 37
+	nativeCell        nativeRole = 56
 	nativeParagraph   nativeRole = 73
 	nativeViewport    nativeRole = 68
 	nativeSpreadsheet nativeRole = 92

@@ -69,7 +69,7 @@ func isShowing(node *desktop.Node) bool {
 	case node.Parent == nil:
 		return e.isShowingRoot()
 	case e.app.toolkit == qt:
-		return node.Role == desktop.RoleCell // Those out of view are called invisible.
+		return node.Role == desktop.RoleCell || node.Role == desktop.RoleListItem || node.Role == desktop.RoleTreeItem // Those out of view are called invisible.
 	case e.app.toolkit == atk:
 		return (e.states.has(stateVisible) || node.Role == desktop.RoleCell) && isScrolledAway(node)
 	}

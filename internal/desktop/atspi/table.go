@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/cuscript/cuscript/internal/desktop"
 )
@@ -35,15 +36,51 @@ func isSheet(node *desktop.Node) bool { return node != nil && parentRole(node) =
 // readLongList reads a list whole if it fits, and else the part in view.
 func (r *reader) readLongList(list longList) {
 	const endless = 1 << 20
-	switch {
-	case isSheet(list.node):
-		r.readCellsInView(list.node)
+	switch node := list.node; {
+	case r.options.NoItems && holdsPlainItems(node), isSheet(node) && (r.options.NoItems || r.options.Item != nil):
+		r.tree.Sifted = append(r.tree.Sifted, node)
+	case isSheet(node):
+		r.readCellsInView(node)
 	case list.length < 0 || list.length > min(r.options.MaxNodes-r.count, endless):
 		r.tree.Cut = true
-		r.readCellsInView(list.node)
+		r.readCellsInView(node)
+	case r.options.Item != nil && holdsPlainItems(node):
+		r.tree.Sifted = append(r.tree.Sifted, node)
+		r.readWantedItems(node)
 	default:
-		r.readEachChild(list.node, list.length)
+		r.readChildren(node)
 	}
+}
+
+// holdsPlainItems picks the views of GTK 3 and Qt, whose items are drawn and
+// hold no controls.
+func holdsPlainItems(node *desktop.Node) bool {
+	e := elementOf(node)
+	isGTK3View := e.app.toolkit == atk && (node.Role == desktop.RoleTable || node.Role == desktop.RoleTree) &&
+		nearest(node, func(n *desktop.Node) bool { return n.Role == desktop.RoleDocument }) == nil
+	return e.states.has(stateManagesDescendants) && (isGTK3View || e.app.toolkit == qt)
+}
+
+// readWantedItems spends one call on each item that is not wanted.
+func (r *reader) readWantedItems(node *desktop.Node) {
+	// GTK 3's titles come first, and can cover any item.
+	const titles = 32
+	get(r.batch, elementOf(node).call(accessible, "GetChildren"), func(items []object) {
+		answered := countdown(len(items), func() { r.addChildren(node, items...) })
+		for i, item := range items {
+			if i < titles || !item.exists() {
+				answered()
+				continue
+			}
+			get(r.batch, item.property(accessible, "Name"), func(name string) {
+				// A nameless item may be named by its parts.
+				if name = readable(name); name != "" && !r.options.Item(name) {
+					items[i] = object{}
+				}
+				answered()
+			})
+		}
+	})
 }
 
 func (r *reader) readEachChild(node *desktop.Node, length int) {
@@ -133,10 +170,11 @@ func (d *Driver) Cell(ctx context.Context, node *desktop.Node, row, column int) 
 	if err := b.run(ctx); err != nil {
 		return nil, err
 	}
-	if row < 0 || row >= rows || column < 0 || column >= columns {
+	titles := titleRows(node)
+	if rows -= titles; row < 0 || row >= rows || column < 0 || column >= columns {
 		return nil, fmt.Errorf("%w: the table has %d rows and %d columns", desktop.ErrUnsupported, rows, columns)
 	}
-	cell, err := ask[object](ctx, b.link, e.call(table, "GetAccessibleAt", int32(row), int32(column)))
+	cell, err := ask[object](ctx, b.link, e.call(table, "GetAccessibleAt", int32(row+titles), int32(column)))
 	if err != nil {
 		return nil, err
 	}
@@ -144,4 +182,21 @@ func (d *Driver) Cell(ctx context.Context, node *desktop.Node, row, column int) 
 		return nil, fmt.Errorf("the cell: %w", desktop.ErrGone)
 	}
 	return reread(ctx, e.app.newNode(cell, node), false)
+}
+
+// titleRows counts the rows of column titles, which only a page's table numbers
+// among its rows.
+func titleRows(table *desktop.Node) (count int) {
+	isTitle := func(n *desktop.Node) bool { return n.Role == desktop.RoleColumnHeader }
+	isData := func(n *desktop.Node) bool { return !isTitle(n) && n.Name != "" }
+	for node := range desktop.Walk(table.Children...) {
+		if node.Role != desktop.RoleRow {
+			continue
+		}
+		if !slices.ContainsFunc(node.Children, isTitle) || slices.ContainsFunc(node.Children, isData) {
+			break
+		}
+		count++
+	}
+	return count
 }

@@ -54,6 +54,8 @@ func TestControlsMeanTheSameInEveryToolkit(t *testing.T) {
 		wantError(t, s.driver.Invoke(s.ctx, plain, "fly"), desktop.ErrUnsupported)
 		s.waitGone(desktop.RoleButton, "Rear")
 
+		s.wantNoneCovered()
+
 		s.invoke(desktop.RoleButton, "Plain")
 		s.heard("clicked Plain")
 		bold := s.find(toggleRole(toolkit), "Bold")
@@ -67,7 +69,7 @@ func TestControlsMeanTheSameInEveryToolkit(t *testing.T) {
 
 		checkFields(t, s, toolkit)
 
-		must(t, s.driver.Reveal(s.ctx, s.find(desktop.RoleButton, "Far")))
+		must(t, s.driver.Reveal(s.ctx, s.find(desktop.RoleButton, "Far"), desktop.Anywhere))
 		s.click(desktop.RoleButton, "Far")
 		s.heard("clicked Far")
 	})
@@ -90,7 +92,7 @@ func checkFields(t *testing.T, s *session, toolkit string) {
 	city := s.find(desktop.RoleText, "City:")
 	if err := s.driver.SetValue(s.ctx, city, "Tromsø"); toolkit == "chromium" {
 		wantError(t, err, desktop.ErrUnsupported)
-		must(t, s.driver.Focus(s.ctx, city))
+		s.click(desktop.RoleText, "City:")
 		s.until(city, func() bool { return city.States.Has(desktop.Focused) })
 		_, err = s.x.Keyboard.Type(s.ctx, "Oslo", func() error { return nil })
 		must(t, err)

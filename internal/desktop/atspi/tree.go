@@ -198,7 +198,7 @@ func (r *reader) enter(node *desktop.Node) {
 		elementOf(node.Parent).isPopover = true
 	}
 	switch it := r.known[e.object]; {
-	case isSheet(node.Parent): // Cells are many, and have no children.
+	case isSheet(node.Parent), isQtItem(node): // Cells are many, and have no children.
 	case e.states.has(stateManagesDescendants) || node.Role == desktop.RoleTable:
 		r.countChildren(node)
 	case it.knowsChildren():
