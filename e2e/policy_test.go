@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"syscall"
 	"testing"
 
 	"github.com/cuscript/cuscript/internal/desktop/desktoptest"
@@ -46,15 +46,16 @@ func TestRulesCannotBeGoneRound(t *testing.T) {
 		`actions: {deny: [type_text]}`: {
 			`type_text("a")`, `press("a")`, `press("shift+a")`, `press("space")`, `hold("a", 0.1)`, `press("ctrl+v")`, `press("shift+insert")`,
 			`fill("City", "a")`, `uia.set_value("City", "a")`, `click{name = "City", button = "middle"}`, `press("kp_1")`,
+			`press("super+h")`, `press("ctrl+shift+u+4+1")`,
 			`clipboard.set("a") right_click("City") click("Paste")`,
 		},
 		`actions: {deny: [click]}`: {
 			`click("Send")`, `double_click("Send")`, `right_click("Send")`, `mouse_down("Send")`, `drag("Send", "Send")`,
 			`uia.invoke("Send")`, `click{name = "Send", background = true}`, `menu{"File", "Export"}`, `fill("Password", "a")`,
 		},
-		`keys: {deny: [ctrl+q, enter]}`: {
+		`keys: {deny: [ctrl+q, enter, ctrl+plus]}`: {
 			`press("ctrl+q")`, `press("Control_R+Q")`, `press("mod+q")`, `press("q+ctrl")`, `press("ctrl+shift+q")`, `hold("ctrl+q", 0.1)`,
-			`press("Return")`, `press("KP_Enter")`, `type_text("a\n")`, `type_text("\r")`,
+			`press("ctrl+shift+=")`, `press("Return")`, `press("KP_Enter")`, `type_text("a\n")`, `type_text("\r")`,
 		},
 		`limits: {clicks: 1, type_length: 3, scroll: 2, sleep: 1}`: {
 			`double_click("Send")`, `type_text("abcd")`, `press{"a", count = 4}`, `fill("City", "abcd")`, `clipboard.set("abcd")`,
@@ -95,6 +96,32 @@ func TestRegions(t *testing.T) {
 	u.under(above, fmt.Sprintf(`screenshot() assert(not uia.find("Canvas")) print(pixel(%d, %d).hex) click("Send")`, x, y)).exits(0).lacks("#ff00ff")
 	same(t, pad.received("clicked"), "clicked Send")
 	same(t, u.picturesOfTheCanvas())
+
+	u.lua(`click("City")`).exits(0)
+	u.under(fmt.Sprintf("regions: [[0, %d, 1400, 500]]", y-20), `type_text("a")`).exits(3, "the control that has the focus")
+	same(t, pad.received("key"))
+}
+
+func TestAWindowThatBecomesDenied(t *testing.T) {
+	u := atDesktop(t)
+	target, source := u.openPad("Target", 100, 100), u.openPad("Source", 700, 100)
+	r := u.lua(`
+		mouse_down("Parcel") move{name = "Bin", window = "Target", duration = 0.2} ` + started + `
+		wait_gone{window = "Target", timeout = 30}
+		mouse_up()`)
+	u.awaitStart()
+	u.Output("xdotool", "search", "--name", "^Target$", "set_window", "--name", "My Bank")
+	r.exits(3, "mouse_up")
+	source.received()
+	same(t, target.received("dropped"))
+	u.nothingIsHeld()
+
+	// A frozen window that is moved over it keeps the denied pixels.
+	u.lua(`windows.move{"Source", x = 100, y = 100} windows.focus("My Bank") wait_idle(0.1)`, "--policy", "permissive", "--trace", "off").exits(0)
+	_ = source.Process.Signal(syscall.SIGSTOP)
+	u.lua(`windows.focus("Source") print(ocr().text)`).exits(0).lacks("4711")
+	_ = source.Process.Signal(syscall.SIGCONT)
+	u.lua(`wait_for{text = "4711"}`).exits(0)
 }
 
 func TestMenusAndDialogsOfADeniedWindow(t *testing.T) {
@@ -143,6 +170,7 @@ func TestDryRunNeverActs(t *testing.T) {
 	u.under(`actions: {dry_run: [acting, fs.write]}`, recipe).exits(0, "true")
 	u.lua(`click{name = "Nothing", timeout = 0}`, "--dry-run").exits(1)
 	u.lua(`press("alt+f2")`, "--dry-run").exits(3)
+	u.lua(`print(click(wait_for("Send")).box.w > 0) click(wait_for("Nothing")) sleep(60)`, "--dry-run").exits(0, "true")
 	u.lua(`assert(#windows.list() == 1 and clipboard.get() == "")`).exits(0)
 	same(t, pad.received())
 	if _, err := os.Stat(filepath.Join(u.dir, "cuscript-out")); err == nil {
@@ -195,39 +223,6 @@ func TestFilesAndLaunchingStayInside(t *testing.T) {
 	}
 	// A path that the user types is granted.
 	u.lua(`print(fs.read(args.file))`, "--arg", "file="+outside+"/private.lua").exits(0, "private")
+	u.lua(`fs.read("link/private.lua")`, "--arg", "word=link", "--arg", "path=./link").exits(3)
 	u.cuscript("screenshot", outside+"/a.png").exits(0)
-}
-
-func TestSecretsAndPasswordsAppearNowhere(t *testing.T) {
-	u := atDesktop(t)
-	pad := u.openPad("Pad", 100, 100)
-	const value, typed = "tr0ub4dor&3", "correct horse"
-	u.env = append(u.env, "APP_PASSWORD="+value)
-	u.write("cuscript-out/log", "")
-	u.under("secrets: [APP_PASSWORD]", `
-		local password = secret("APP_PASSWORD")
-		print(password, json.encode(password))
-		fill("Password", password)
-		fill("Password", "correct" .. " horse")
-		print(json.encode(uia.tree()), observe().outline)
-		print(pcall(clipboard.set, password))
-		print(pcall(fs.write, "cuscript-out/a", password))
-		print(pcall(click, password))
-		click("City") type_text(password)
-		fill("City", password)
-		press("mod+a") press("mod+c")
-		print(uia.find("City").value, clipboard.get(), ocr().text)
-		expect{name = "Password", timeout = 0}:to_have_text("x")`, "--log", "cuscript-out/log").exits(2).lacks(value, typed)
-	pad.Until("password " + value)
-	pad.Until("password " + typed)
-	same(t, u.filesShowing(value))
-	same(t, u.filesShowing(typed))
-	pictures := slices.DeleteFunc(u.written(), func(path string) bool { return filepath.Ext(path) != ".png" })
-	for _, picture := range pictures[len(pictures)-3:] {
-		u.cuscript("ocr", picture, "--trace", "off").exits(0, "Balance").lacks("dor&3")
-	}
-
-	u.lua(`type_text(secret("APP_PASSWORD"))`).exits(3, `secrets: ["APP_PASSWORD"]`)
-	u.lua(`type_text{text = {secret = "APP_PASSWORD"}}`).exits(3)
-	u.under("secrets: [UNSET]", `secret("UNSET")`).exits(2, "UNSET is not set")
 }

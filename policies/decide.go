@@ -184,9 +184,9 @@ func (p *Policy) Typed(chord keys.Chord) *Denial {
 }
 
 func aboutChord(chord keys.Chord) question {
-	name := chordName(chord)
+	name, down := chordName(chord), chord.WithShiftTwins()
 	isUp := func(key keys.Key) bool {
-		return !slices.ContainsFunc(chord, func(held keys.Key) bool { return held.Twin() == key.Twin() })
+		return !slices.ContainsFunc(down, func(held keys.Key) bool { return held.Twin() == key.Twin() })
 	}
 	return question{
 		section: "keys", rules: func(l *layer) rules { return l.keys }, names: []string{name},

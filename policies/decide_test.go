@@ -38,7 +38,7 @@ func TestRules(t *testing.T) {
 		{name: "a whole title lifts a deny", policy: "windows: {allow: [Bank holidays]}", allowed: "window bank holidays; part Bank", denied: "window Bank holidays 2; part PayPal"},
 		{name: "a window goes with its owners", policy: "{apps: {allow: [mousepad]}, windows: {allow: [notes, open]}}",
 			allowed: "app portal < mousepad; window Save < Notes",
-			denied:  "app mousepad < xterm; app pinentry < mousepad; window Open < Bank; window Authenticate < Notes"},
+			denied:  "app mousepad < xterm; app pinentry < mousepad; window Open < Bank; window Passwords < Notes"},
 		{name: "what a reader would not notice", policy: "{windows: {deny: [Straße, pay roll, Löhne]}, apps: {deny: [\"my\u00a0app\", \"*tool\"]}}",
 			denied: "window STRASSE; window pay \u00a0roll; window Lo\u0308hne; window ba\u200bnk; window ＢＡＮＫ; app My App; app opt/tool"},
 		{name: "a deny covers what amounts to it", policy: "actions: {deny: [click, type_text]}",

@@ -45,6 +45,9 @@ func (c *Call) Resolve(name string, args []string, env desktop.Env) (*Launchable
 	if err != nil {
 		return nil, err
 	}
+	if onPath, _ := exec.LookPath(filepath.Base(name)); onPath == name {
+		name = filepath.Base(name)
+	}
 	l := &Launchable{c: c, args: args, env: env, names: []string{filepath.Base(name)}}
 	var program policies.Program
 	command := name
@@ -119,7 +122,7 @@ func (c *Call) vetArguments(args []string) (vetted []string, unvetted string) {
 			path, err = c.WritablePath(OutputPath(arg))
 		}
 		switch {
-		case isWeb:
+		case isWeb, arg == "--force-renderer-accessibility":
 		case err == nil && !strings.HasPrefix(arg, "-"):
 			arg = path
 		case unvetted == "":

@@ -54,6 +54,7 @@ func (s *Session) Call(ctx context.Context, name string, args any) (Reply, error
 	if err != nil {
 		return reply, err
 	}
+	reply.Result = s.secrets.redactJSON(reply.Result)
 	return reply, nil
 }
 
@@ -69,10 +70,13 @@ func (s *Session) call(ctx context.Context, name string, raw any, where string) 
 	c := &Call{ctx: ctx, s: s, op: op, misses: map[string]pictureMiss{}, end: trace.Event{Call: s.calls, Phase: trace.End, Op: name}}
 
 	args, err := op.decode(raw)
-	if err != nil {
-		err = Errorf(BadInput, "%v", err)
-	} else {
+	switch {
+	case err == nil:
 		c.args = args
+	case holdsDryRunResult(raw):
+		err = nil // There is no target, so only the primitive is put to the policy.
+	default:
+		err = Errorf(BadInput, "%v", err)
 	}
 	if s.trace != nil {
 		s.trace.Write(trace.Event{Call: s.calls, Phase: trace.Begin, Op: name, Where: where, Args: s.traced(c.args)})
@@ -91,9 +95,6 @@ func (s *Session) call(ctx context.Context, name string, raw any, where string) 
 	return c.reply, failed
 }
 
-// errDryRun ends a call at the moment when it would have acted.
-var errDryRun = errors.New("dry run")
-
 func (c *Call) run() error {
 	if err := c.ctx.Err(); err != nil {
 		return err
@@ -106,15 +107,14 @@ func (c *Call) run() error {
 		return err
 	}
 	var result any
-	// What a wait or check is for has not been done in a dry run.
 	err := errDryRun
-	if !c.s.options.DryRun || c.op.Kind != Wait && c.op.Kind != Check {
+	if c.args != nil {
 		result, err = c.op.run(c, c.args)
 	}
 	if errors.Is(err, errDryRun) {
 		c.end.Decision = "dry_run"
 		c.Note("dry run: nothing was done")
-		result, err = dryRunResult{true, c.end.Target}, nil
+		result, err = dryRunResult{true, c.op.Name, c.end.Target}, nil
 	}
 	if err != nil {
 		return err
@@ -122,7 +122,12 @@ func (c *Call) run() error {
 	if _, none := result.(Nothing); none {
 		result = nil
 	}
-	c.reply.Result, err = c.s.secrets.marshal(result)
+	secrets := &c.s.secrets
+	if c.op.Kind == Script {
+		// A file's data must reach the script whole, even where it equals a secret.
+		secrets = nil
+	}
+	c.reply.Result, err = secrets.marshal(result)
 	return err
 }
 
@@ -140,6 +145,7 @@ func (c *Call) prepare() error {
 	}
 	err := c.s.connect(c.ctx)
 	if err == nil {
+		c.findExposures()
 		err = c.AmountsTo()
 	}
 	if err == nil && c.op.Kind != Look {
@@ -151,11 +157,6 @@ func (c *Call) prepare() error {
 		err = c.claim()
 	}
 	return err
-}
-
-type dryRunResult struct {
-	DryRun bool       `json:"dry_run"`
-	Box    *trace.Box `json:"box,omitempty"`
 }
 
 // AmountsTo asks the policy about the call, as itself and as the named
@@ -296,6 +297,9 @@ func (c *Call) Limit(limit policies.Limit, amount float64, unit string) error {
 func (c *Call) Sleep(seconds Seconds) error {
 	if err := c.Limit(policies.Sleep, float64(seconds), "seconds"); err != nil {
 		return err
+	}
+	if c.skipsWaiting() {
+		return errDryRun
 	}
 	return c.pause(seconds.Duration())
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cuscript/cuscript/internal/desktop"
@@ -25,6 +26,23 @@ func (s *Session) expose(text Text, window desktop.WindowID, field *Found) {
 		})
 		s.exposures = append(s.exposures, exposure{window, field})
 	}
+}
+
+// findExposures looks, once, for secrets that an earlier command has entered.
+func (c *Call) findExposures() {
+	if c.s.exposures != nil || len(c.s.secrets.values) == 0 {
+		return
+	}
+	c.s.exposures = []exposure{}
+	_ = c.Until(new(Seconds(0)), Label("secrets on the screen"), func() error {
+		fields, err := c.FindAll(Target{Role: string(desktop.RoleText), Scope: Scope{Region: new(BoxOf(everywhere))}})
+		for _, field := range fields {
+			if strings.Contains(field.Value, redacted) {
+				c.s.exposures = append(c.s.exposures, exposure{field.node.Window, field})
+			}
+		}
+		return err
+	})
 }
 
 // exposeFocus is expose for whatever has the focus in a window.

@@ -40,6 +40,9 @@ func (s *Session) permit(access policies.Access, path string) (permitted, error)
 		return permitted{}, Errorf(Denied, "%s is under /proc, which no policy opens", path)
 	}
 	root, denial := s.policy.File(access, resolved)
+	if _, isOwn := s.written[resolved]; isOwn && denial != nil {
+		root, denial = s.policy.File(policies.Write, resolved)
+	}
 	if root == resolved {
 		root = filepath.Dir(root)
 	}
@@ -169,7 +172,7 @@ func (c *Call) WriteFile(path OutputPath, data []byte, appending bool) (string, 
 	if err != nil {
 		return "", err
 	}
-	if c.mode.DryRun {
+	if c.mode.DryRun && c.op.Kind != Look {
 		return "", errDryRun
 	}
 	if err := c.s.countWritten(file.path, len(data), appending); err != nil {

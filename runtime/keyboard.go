@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
+	"regexp"
 	"unicode/utf8"
 
 	"github.com/cuscript/cuscript/internal/desktop"
@@ -38,8 +38,10 @@ func (c *Call) aimKeys() (w window, err error) {
 		first := w
 		if w, all, err = c.focused(); err == nil && w.ID != first.ID {
 			return Unmetf("the focus is moving")
+		} else if err != nil {
+			return err
 		}
-		return err
+		return c.focusInRegions(w, all)
 	})
 	if err != nil {
 		return w, err
@@ -47,9 +49,25 @@ func (c *Call) aimKeys() (w window, err error) {
 	return w, c.act(nowhere, all.ofApp(w.app()).bounds())
 }
 
+// focusInRegions refuses keys for a control that lies outside the policy's
+// regions. Without a tree, it is enough that part of the window is inside.
+func (c *Call) focusInRegions(w window, all stack) error {
+	outside := c.s.outsideRegions(w.Box)
+	if len(outside) == 0 {
+		return nil
+	}
+	t, err := (&view{c: c, stack: all, trees: map[application]*appTree{}}).tree(w.app())
+	if errors.Is(err, desktop.ErrNotResponding) {
+		return err
+	} else if err == nil && t.focusIsOutside {
+		return refusal(c.s.policy.Point(outside[0].Min), "the control that has the focus")
+	}
+	return nil
+}
+
 // ChordAmounts names what pressing a chord amounts to, for the policy.
 func ChordAmounts(chord keys.Chord) []string {
-	if chord.IsCharacter() || chord.IsPaste() {
+	if chord.MayType() {
 		return []string{"type_text"}
 	}
 	return nil
@@ -130,6 +148,10 @@ func (c *Call) stillFocused(w window, judge bool) error {
 	return err
 }
 
+// strokes parts a text around Enter and Tab, which submit what came before and
+// move the focus. The policy is asked afresh for each part.
+var strokes = regexp.MustCompile(`[\n\t]|[^\n\t]+`)
+
 // Type enters text in the focused window, with a pause after each character.
 func (c *Call) Type(text Text, interval Seconds) error {
 	value, err := c.enterable(text)
@@ -141,8 +163,7 @@ func (c *Call) Type(text Text, interval Seconds) error {
 	}
 	var first window
 	typed := 0
-	// Enter may open or close a dialog, so the focus is sought again for each line.
-	for line := range strings.Lines(value) {
+	for _, line := range strokes.FindAllString(value, -1) {
 		w, err := c.aimKeys()
 		if first.ID == 0 {
 			first = w
@@ -152,7 +173,7 @@ func (c *Call) Type(text Text, interval Seconds) error {
 		if err == nil {
 			var count int
 			c.exposeFocus(text, w.ID)
-			count, err = c.typeLine(w, line, interval)
+			count, err = c.typeLine(w, line, interval, typed)
 			typed += count
 		}
 		if errors.Is(err, errDryRun) || err != nil && !c.isActing {
@@ -167,9 +188,8 @@ func (c *Call) Type(text Text, interval Seconds) error {
 	return nil
 }
 
-func (c *Call) typeLine(w window, line string, interval Seconds) (int, error) {
+func (c *Call) typeLine(w window, line string, interval Seconds, count int) (int, error) {
 	const judgeEvery = 16
-	count := 0
 	return c.s.desk.Keyboard.Type(c.ctx, line, func() error {
 		if count++; count > 1 && interval > 0 {
 			if err := c.Sleep(interval); err != nil {

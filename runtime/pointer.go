@@ -93,7 +93,8 @@ func (c *Call) CheckPath(points ...image.Point) error {
 		steps := max(1, abs(to.X-from.X), abs(to.Y-from.Y))
 		for step := range steps + 1 {
 			point := from.Add(to.Sub(from).Mul(step).Div(steps))
-			top := v.stack.topAt(point)
+			// What is being dragged hangs under the pointer, as a popup.
+			top, _ := v.stack.first(func(w window) bool { return w.Showing && point.In(w.Box) && (w.denial != nil || !w.isTransient()) })
 			if top.denial != nil || c.s.policy.Point(point) != nil {
 				return v.mayPoint(point, top)
 			}
@@ -230,6 +231,9 @@ func (c *Call) ButtonUp(button Button) error {
 	}
 	top, err := c.aim(point)
 	if err == nil {
+		err = c.CheckPath(point)
+	}
+	if err == nil {
 		err = c.release(button.driver())
 	}
 	if err == nil {
@@ -248,7 +252,11 @@ func (c *Call) release(button desktop.Button) error {
 // went down, so that nothing is dropped in a place that nobody chose.
 func (s *Session) releaseButtons() {
 	for button, point := range s.pressed {
-		if err := errors.Join(s.desk.Pointer.Move(point), s.desk.Pointer.Button(button, false)); err != nil {
+		err := s.desk.Pointer.Move(point)
+		// A toolkit drops where it last saw the pointer, which it notes when idle.
+		s.answers(s.dragSource)
+		s.answers(s.dragSource)
+		if err := errors.Join(err, s.desk.Pointer.Button(button, false)); err != nil {
 			s.say("the %s button could not be released: %v", button, err)
 		}
 	}

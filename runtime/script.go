@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -117,7 +118,9 @@ func (r *scriptRun) converse(ctx context.Context) (failed *Error, fatal error) {
 		}
 		switch request.Ask {
 		case luaworker.Done:
-			r.outcome.Values = request.Values
+			if values, err := r.s.secrets.marshal(request.Values); err == nil {
+				_ = json.Unmarshal(values, &r.outcome.Values)
+			}
 			return r.recognise(request.Failure), nil
 		case luaworker.Print:
 			err = r.print(request.Text)

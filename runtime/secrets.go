@@ -76,7 +76,7 @@ func (s *secrets) redactError(err *Error) *Error {
 	return err
 }
 
-// marshal writes value as JSON, with its strings redacted.
+// marshal writes value as JSON, with its strings redacted unless s is nil.
 func (s *secrets) marshal(value any) (json.RawMessage, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
@@ -84,16 +84,19 @@ func (s *secrets) marshal(value any) (json.RawMessage, error) {
 	if err := encoder.Encode(value); err != nil {
 		return nil, err
 	}
-	data := bytes.TrimSpace(out.Bytes())
-	if s.replacer == nil {
-		return data, nil
+	return s.redactJSON(bytes.TrimSpace(out.Bytes())), nil
+}
+
+func (s *secrets) redactJSON(data json.RawMessage) json.RawMessage {
+	if s == nil || s.replacer == nil {
+		return data
 	}
 	var clean []byte
 	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
 		start := decoder.InputOffset()
 		token, err := decoder.Token()
 		if err != nil {
-			return clean, nil //nolint:nilerr // The only error in the encoder's own output is its end.
+			return clean // The only error in the encoder's own output is its end.
 		}
 		piece := data[start:decoder.InputOffset()]
 		isKey := bytes.HasPrefix(data[decoder.InputOffset():], []byte(":"))

@@ -94,6 +94,9 @@ type Session struct {
 	templates  map[templateKey]*vision.Template
 	// sightings holds when each control now showing was first seen, by process.
 	sightings map[int]map[string]time.Time
+	// painted holds the covers that are known to hide a denied window.
+	painted map[cover]bool
+	// exposures is nil until the desktop has been searched for secrets.
 	exposures []exposure
 	worker    *worker
 }
@@ -182,7 +185,7 @@ func (s *Session) connect(ctx context.Context) (err error) {
 	}
 	env, closePrivate := desktop.Env(s.options.Env), func() {}
 	if size := s.options.Headless; size != nil {
-		private, err := headless.Start(ctx, headless.Options{Width: size.X, Height: size.Y})
+		private, err := headless.Start(ctx, headless.Options{Width: size.X, Height: size.Y, Withheld: s.secrets.names})
 		if err != nil {
 			return err
 		}

@@ -73,6 +73,8 @@ type appTree struct {
 	windows []desktop.Window
 	roots   []*desktop.Node
 	cut     bool
+	// focusIsOutside means that the focused control is outside the policy's regions.
+	focusIsOutside bool
 	// known are the details that every node has already.
 	known desktop.Detail
 }
@@ -106,6 +108,9 @@ func (v *view) tree(app application) (*appTree, error) {
 		if err := v.describe(t, slices.Collect(desktop.Walk(t.roots...)), desktop.Geometry); err != nil {
 			return nil, err
 		}
+		for node := range desktop.Walk(t.roots...) {
+			t.focusIsOutside = t.focusIsOutside || node.States.Has(desktop.Focused) && !node.Box.Empty() && !s.touchesRegions(node.Box)
+		}
 		t.roots = s.inRegions(t.roots)
 	}
 	s.noteSightings(t, v.hiddenToo)
@@ -125,8 +130,10 @@ func (s *Session) inRegions(nodes []*desktop.Node) []*desktop.Node {
 // withhold removes from a node what the script may not read.
 func (s *Session) withhold(node *desktop.Node) {
 	node.Name, node.Label, node.Value = s.secrets.redact(node.Name), s.secrets.redact(node.Label), s.secrets.redact(node.Value)
-	if node.Value != "" && len(s.outsideRegions(node.Box)) > 0 {
-		node.Value = ""
+	if len(s.outsideRegions(node.Box)) > 0 {
+		if node.Value = ""; node.Role == desktop.RoleLabel || node.Role == desktop.RoleHeading || node.Role == desktop.RoleCell {
+			node.Name = ""
+		}
 	}
 }
 

@@ -94,6 +94,8 @@ func (c *Call) Until(timeout *Seconds, awaited fmt.Stringer, try func() error) e
 		unmet, ok := errors.AsType[*Unmet](err)
 		if !ok {
 			return err
+		} else if c.skipsWaiting() {
+			return errDryRun
 		}
 		// A target that is found gets its chance to hold still, however short the timeout.
 		graceful := !unmet.retryAt.IsZero() && !history.has(unmet.Seen)

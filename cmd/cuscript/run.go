@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cuscript/cuscript/policies"
 	"github.com/cuscript/cuscript/runtime"
 )
 
@@ -56,13 +57,17 @@ func runCommand(flags *commonFlags) *cobra.Command {
 	return command
 }
 
-// pathsAmong picks the values that the user meant as paths. One such as "/" or
-// ".." is more likely a separator, and would grant far too much.
+// pathsAmong picks the values that the user meant as paths. A bare word, or a
+// separator such as "/", would grant far too much. So could a link in a
+// stranger's folder, so a relative path must lead where it seems to.
 func pathsAmong(values []string) (paths []string) {
+	here, _ := policies.RealPath(".")
 	for _, value := range values {
-		_, err := os.Lstat(value)
-		looksLikeOne := err == nil || strings.ContainsAny(value, `/\`) || len(filepath.Ext(value)) > 1
-		if looksLikeOne && strings.Trim(value, `./\ `) != "" && !strings.Contains(value, "://") {
+		looksLikeOne := strings.ContainsAny(value, `/\`) || len(filepath.Ext(value)) > 1
+		if !looksLikeOne || strings.Trim(value, `./\ `) == "" || strings.Contains(value, "://") {
+			continue
+		}
+		if resolved, _ := policies.RealPath(value); filepath.IsAbs(value) || resolved == filepath.Join(here, value) {
 			paths = append(paths, value)
 		}
 	}

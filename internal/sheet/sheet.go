@@ -130,6 +130,10 @@ func keyed(header record, records []record, size int) ([]map[string]string, erro
 	if len(names)*len(records) > 1<<20+4*size {
 		return nil, fmt.Errorf("line %d: the header has %d columns, but the rows have far fewer; check the separator, or give the header's line with header = N", header.line, len(names))
 	}
+	const perCell, most = 32, 64 << 20
+	if (len(strings.Join(header.cells, ""))+perCell*len(names))*len(records) > most {
+		return nil, fmt.Errorf("%d rows of %d columns are too many: the limit is 2 million cells, or fewer under long column names; split the file", len(records), len(names))
+	}
 	seen := map[string]bool{}
 	for i := range names {
 		names[i] = strings.TrimSpace(header.cells[i])

@@ -98,7 +98,6 @@ windows:
     - password manager
     - passwords
     - authentication required
-    - authenticate
     - unlock keyring
     - unlock login keyring
     - system settings

@@ -26,7 +26,7 @@ var leadsOutside = []string{
 	"GTK_IM_MODULE", "QT_IM_MODULE", "XMODIFIERS", "GTK_MODULES", "QT_QPA_PLATFORMTHEME",
 }
 
-func privateEnv(dir string) desktop.Env {
+func privateEnv(dir string, withheld []string) desktop.Env {
 	own := desktop.Env{
 		marker + "=" + dir,
 		"HOME=" + filepath.Join(dir, "home"),
@@ -40,7 +40,7 @@ func privateEnv(dir string) desktop.Env {
 	}
 	inherited := desktop.Env(slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains(leadsOutside, name) || own.Get(name) != ""
+		return slices.Contains(leadsOutside, name) || slices.Contains(withheld, name) || own.Get(name) != ""
 	}))
 	if inherited.Get("LANG") == "" {
 		// Containers and CI set no locale, and programs would drop all but ASCII.

@@ -10,6 +10,8 @@ type Options struct {
 	NoWindowManager      bool
 	// ServerArgs are further arguments for the X server.
 	ServerArgs []string
+	// Withheld names variables that nothing on the desktop inherits.
+	Withheld []string
 }
 
 // Desktop is a running private desktop.

@@ -47,7 +47,7 @@ func Start(ctx context.Context, options Options) (*Desktop, error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("it was not ready after %v", startTimeout))
 	defer cancel()
-	s := &session{dir: dir, env: privateEnv(dir)}
+	s := &session{dir: dir, env: privateEnv(dir, options.Withheld)}
 	if err := s.start(ctx, options); err != nil {
 		stop()
 		return nil, err
