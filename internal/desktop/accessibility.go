@@ -81,7 +81,7 @@ type TreeOptions struct {
 	// Item, if set, lets a long list or table leave out the plain items whose
 	// names fail it. A spreadsheet leaves out all cells; Cell still finds them.
 	Item func(name string) bool
-	// NoItems lets them leave out every plain item and header, unread.
+	// NoItems lets them leave out any plain item or header, unread.
 	NoItems bool
 }
 

@@ -136,7 +136,7 @@ func TestSiftingKeepsWhatIsSought(t *testing.T) {
 		if !slices.Contains(names, "Note 240") || !slices.Contains(names, "Plain") || slices.Contains(names, "Note 239") {
 			t.Errorf("with one item: %q", names)
 		}
-		if names := read(desktop.TreeOptions{NoItems: true}); !slices.Contains(names, "Plain") || slices.Contains(names, "Row 1") {
+		if names := read(desktop.TreeOptions{NoItems: true}); !slices.Contains(names, "Plain") || slices.Contains(names, "Row 99") {
 			t.Errorf("with no items: %q", names)
 		}
 	})

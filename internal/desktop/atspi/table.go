@@ -14,6 +14,9 @@ import (
 // shortList is the most children that are read without further thought.
 const shortList = 200
 
+// leadingItems are never left out: GTK 3's titles come first, and can cover any item.
+const leadingItems = 32
+
 type longList struct {
 	node   *desktop.Node
 	length int
@@ -37,8 +40,11 @@ func isSheet(node *desktop.Node) bool { return node != nil && parentRole(node) =
 func (r *reader) readLongList(list longList) {
 	const endless = 1 << 20
 	switch node := list.node; {
-	case r.options.NoItems && holdsPlainItems(node), isSheet(node) && (r.options.NoItems || r.options.Item != nil):
+	case isSheet(node) && (r.options.NoItems || r.options.Item != nil):
 		r.tree.Sifted = append(r.tree.Sifted, node)
+	case r.options.NoItems && holdsPlainItems(node):
+		r.tree.Sifted = append(r.tree.Sifted, node)
+		r.readEachChild(node, leadingItems)
 	case isSheet(node):
 		r.readCellsInView(node)
 	case list.length < 0 || list.length > min(r.options.MaxNodes-r.count, endless):
@@ -63,12 +69,10 @@ func holdsPlainItems(node *desktop.Node) bool {
 
 // readWantedItems spends one call on each item that is not wanted.
 func (r *reader) readWantedItems(node *desktop.Node) {
-	// GTK 3's titles come first, and can cover any item.
-	const titles = 32
 	get(r.batch, elementOf(node).call(accessible, "GetChildren"), func(items []object) {
 		answered := countdown(len(items), func() { r.addChildren(node, items...) })
 		for i, item := range items {
-			if i < titles || !item.exists() {
+			if i < leadingItems || !item.exists() {
 				answered()
 				continue
 			}
