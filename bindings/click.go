@@ -75,6 +75,9 @@ func click(c *runtime.Call, args clickArgs) (*runtime.Found, error) {
 			spot, err = c.Reach(args.Target, true)
 		}
 	}
+	if err == nil {
+		spot.Point, err = c.Apart(spot)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func chooseExisting(c *runtime.Call, args openArgs, wantFolder bool) (string, er
 
 var _ = declare(runtime.Op{
 	Name: "dialog.save", Kind: runtime.Act, Main: []string{"path"}, Amounts: []string{"type_text"},
-	Doc: "Names a file in the application's save dialog, and returns its full path.", Example: `dialog.save("cuscript-out/notes.txt")`,
+	Doc: "Names a file in the application's save dialog, and returns its full path. The application may add an extension.", Example: `dialog.save("cuscript-out/notes.txt")`,
 }, func(c *runtime.Call, args saveArgs) (string, error) {
 	path, err := c.WritablePath(args.Path)
 	if err != nil {

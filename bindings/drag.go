@@ -81,7 +81,10 @@ func (a dragArgs) corners(c *runtime.Call) (corners []image.Point, err error) {
 		if target != nil {
 			target.Timeout = cmp.Or(target.Timeout, a.Timeout)
 			spot, err := c.Reach(*target, false)
-			if ends[i] = spot.Point; err != nil {
+			if ends[i] = spot.Point; err == nil && target == a.From {
+				ends[i], err = c.Apart(spot)
+			}
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -2,8 +2,8 @@ package bindings
 
 import (
 	"errors"
+	"fmt"
 	"image"
-	"strconv"
 	"strings"
 
 	"github.com/cuscript/cuscript/internal/desktop"
@@ -38,31 +38,36 @@ func fill(c *runtime.Call, args fillArgs) (nothing, error) {
 	if err != nil {
 		return nothing{}, err
 	}
-	field := editorOf(spot.Found)
+	field := spot.Editor()
 	switch node := field.Node(); {
 	case node == nil:
-		// Without a control there is nothing to read back.
-		return nothing{}, inTurn(func() error { return clickAt(c, spot.Point) }, func() error { return retype(c, args.With) })
+		// Without a control there is nothing to read back. In Tk and Motif, mod+a only goes to the line's start.
+		return nothing{}, inTurn(
+			func() error { return clickAt(c, spot.Point) },
+			func() error { return retype(c, args.With, "mod+end", "mod+shift+home") },
+		)
 	case node.Role == desktop.RoleComboBox && !node.States.Has(desktop.Editable):
 		return nothing{}, choose(c, spot, args)
 	case node.Role == desktop.RoleSlider:
 		return setValue(c, args)
 	case node.Role == desktop.RoleCell:
 		return nothing{}, fillCell(c, spot, args)
+	case spot.Node().Role == desktop.RoleSpinButton:
+		// A typed number would count only once the focus had left, and might then be clamped.
+		if err := c.SetValue(spot.Found, args.With); !errors.Is(err, desktop.ErrUnsupported) {
+			return nothing{}, afterSetting(c, err, spot, field, args)
+		}
+	case spot.Node().Role == desktop.RoleComboBox:
+		// Typing an item's name does not choose it.
+		if err := fillText(c, spot, field, args); err != nil {
+			return nothing{}, err
+		}
+		if err := c.SetValue(spot.Found, args.With); !errors.Is(err, desktop.ErrUnsupported) {
+			return nothing{}, err
+		}
+		return nothing{}, nil
 	}
 	return nothing{}, fillText(c, spot, field, args)
-}
-
-// editorOf returns the text field inside a combo box that has one, or else found.
-func editorOf(found *runtime.Found) *runtime.Found {
-	if node := found.Node(); node != nil && (node.Role == desktop.RoleComboBox || node.Role == desktop.RoleSpinButton) {
-		for inner := range desktop.Walk(node.Children...) {
-			if inner.Role == desktop.RoleText && inner.States.Has(desktop.Editable) {
-				return found.Inner(inner)
-			}
-		}
-	}
-	return found
 }
 
 func writable(found *runtime.Found) error {
@@ -84,10 +89,12 @@ func clickAt(c *runtime.Call, point image.Point) error {
 	return c.Click(point, "", 1)
 }
 
-// retype replaces all the text of the control that has the focus.
-func retype(c *runtime.Call, text runtime.Text) error {
-	if err := press(c, "mod+a"); err != nil {
-		return err
+// retype replaces what the chords select in the control that has the focus.
+func retype(c *runtime.Call, text runtime.Text, selectAll ...runtime.Keys) error {
+	for _, chord := range selectAll {
+		if err := press(c, chord); err != nil {
+			return err
+		}
 	}
 	if text == "" {
 		return press(c, "backspace")
@@ -106,7 +113,7 @@ func fillText(c *runtime.Call, spot runtime.Spot, field *runtime.Found, args fil
 				WithHint(`fill it, then press("enter") or press("tab")`)
 		}
 		if err := c.SetValue(field, args.With); !errors.Is(err, desktop.ErrUnsupported) {
-			return inTurn(func() error { return err }, func() error { return focus(c, spot, field, args) }, func() error { return readBack(c, field, args, nil) })
+			return afterSetting(c, err, spot, field, args)
 		} else if c.Spans(args.With, "\t") {
 			return runtime.Errorf(runtime.Failed, "%s would lose the focus at the text's tab", field).WithHint(`use clipboard.set and press("mod+v")`)
 		}
@@ -114,7 +121,7 @@ func fillText(c *runtime.Call, spot runtime.Spot, field *runtime.Found, args fil
 	trimmed := false
 	return inTurn(
 		func() error { return focus(c, spot, field, args) },
-		func() error { return retype(c, args.With) },
+		func() error { return retype(c, args.With, "mod+a") },
 		func() error {
 			return readBack(c, field, args, func(have, want string) error {
 				// A field that completes what is typed leaves its guess selected.
@@ -126,6 +133,14 @@ func fillText(c *runtime.Call, spot runtime.Spot, field *runtime.Found, args fil
 			})
 		},
 	)
+}
+
+// afterSetting leaves a field that was set through accessibility as typing would have.
+func afterSetting(c *runtime.Call, setErr error, spot runtime.Spot, field *runtime.Found, args fillArgs) error {
+	if setErr != nil {
+		return setErr
+	}
+	return inTurn(func() error { return focus(c, spot, field, args) }, func() error { return readBack(c, field, args, nil) })
 }
 
 // focus gives a field the keyboard, and makes sure of it before anything is typed.
@@ -153,41 +168,6 @@ func focus(c *runtime.Call, spot runtime.Spot, field *runtime.Found, args fillAr
 	return c.Until(args.Timeout, args.Target, hasFocus)
 }
 
-// readBack waits until a field holds what was entered. onMismatch may mend it.
-func readBack(c *runtime.Call, field *runtime.Found, args fillArgs, onMismatch func(have, want string) error) error {
-	want, err := c.Expected(args.With)
-	role := field.Node().Role
-	if err != nil || role == desktop.RolePassword {
-		return err
-	}
-	return c.Until(args.Timeout, runtime.Label("reading "+args.String()+" back"), func() error {
-		if err := c.Refresh(field); err != nil {
-			return err
-		}
-		have := field.Value
-		switch {
-		case have == want,
-			role == desktop.RoleComboBox && strings.EqualFold(strings.TrimSpace(have), strings.TrimSpace(want)),
-			(role == desktop.RoleSlider || role == desktop.RoleSpinButton) && sameNumber(have, want):
-			return nil
-		case onMismatch != nil:
-			if err := onMismatch(have, want); err != nil {
-				return err
-			}
-		}
-		if args.With.IsSecret() {
-			return runtime.Unmetf("it holds something else")
-		}
-		return runtime.Unmetf("it holds %.200q", have).WithHint("if the field reformats or limits its text, use click and type_text")
-	})
-}
-
-func sameNumber(a, b string) bool {
-	x, errX := strconv.ParseFloat(strings.TrimSpace(a), 64)
-	y, errY := strconv.ParseFloat(strings.TrimSpace(b), 64)
-	return errX == nil && errY == nil && x == y
-}
-
 // choose picks a combo box's item: through accessibility, or else from its list.
 func choose(c *runtime.Call, spot runtime.Spot, args fillArgs) error {
 	item, err := args.With.Plain()
@@ -199,7 +179,10 @@ func choose(c *runtime.Call, spot runtime.Spot, args fillArgs) error {
 			err = clickEntry(c, runtime.Target{Name: item, Wanted: runtime.MenuEntry, Scope: args.Scope, Timeout: args.Timeout}, 1)
 		}
 	}
-	if err != nil {
+	if failed := runtime.AsError(err); failed != nil && failed.Code == runtime.Timeout {
+		failed.Message = fmt.Sprintf("in the list of %s: %s", spot.Found, failed.Message)
+		return failed
+	} else if err != nil {
 		return err
 	}
 	return readBack(c, spot.Found, args, nil)

@@ -3,6 +3,7 @@ package bindings
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/cuscript/cuscript/policies"
 	"github.com/cuscript/cuscript/runtime"
@@ -59,11 +60,20 @@ func (m motion) follow(c *runtime.Call, corners []image.Point, steps int) error 
 	if err := c.Limit(policies.Sleep, float64(duration), "seconds"); err != nil {
 		return err
 	}
+	var stops []float64
+	if steps == dragSteps {
+		// A place may ask for the dragged data at the first motion over it, and
+		// accept it only at a later one.
+		stops = []float64{max(0, length-4), max(0, length-3), max(0, length-2), max(0, length-1)}
+	}
 	steps = max(steps, int(duration*framesPerSecond))
+	for step := 1; step < steps; step++ {
+		stops = append(stops, length*m.Easing.at(float64(step)/float64(steps)))
+	}
+	slices.Sort(stops)
 	var path []image.Point
 	next := 1
-	for step := 1; step < steps; step++ {
-		distance := length * m.Easing.at(float64(step)/float64(steps))
+	for _, distance := range stops {
 		for ; next < len(corners)-1 && along[next] <= distance; next++ {
 			path = append(path, corners[next])
 		}

@@ -17,7 +17,7 @@ func outline(roots []*desktop.Node, live bool) (lines []string) {
 		for _, node := range nodes {
 			name := runtime.NameOf(node)
 			isRoot := indent == ""
-			if !isRoot && runtime.IsPassive(node.Role) && (name == "" || name == outerName) || node.Role == desktop.RoleScrollBar {
+			if !isRoot && runtime.IsPassive(node.Role) && (name == "" || name == outerName) || isFiller(node) {
 				visit(node.Children, indent, outerName)
 				continue
 			}
@@ -27,6 +27,12 @@ func outline(roots []*desktop.Node, live bool) (lines []string) {
 	}
 	visit(roots, "", "")
 	return lines
+}
+
+// isFiller is true of scroll bars and empty cells, which would crowd out the rest.
+func isFiller(node *desktop.Node) bool {
+	isEmpty := node.Value == "" && (node.Name == "" || node.States.Has(desktop.Editable)) && node.States&(desktop.Focused|desktop.Checked) == 0
+	return node.Role == desktop.RoleScrollBar || node.Role == desktop.RoleCell && isEmpty
 }
 
 func outlineLine(node *desktop.Node, live bool) string {

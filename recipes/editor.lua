@@ -2,6 +2,7 @@
 --   cuscript run recipes/editor.lua --headless --arg output=cuscript-out/note.txt
 local output = args.output or "cuscript-out/note.txt"
 apps.launch{"mousepad", new = true}
+click{role = "text"}
 type_text("Dear NAME,\nGrüße, привет and 你好!\n")
 
 step("replace the placeholder", function()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -71,9 +72,17 @@ func (c *Call) Resolve(name string, args []string, env desktop.Env) (*Launchable
 	program.Path = l.path
 	if onPath, _ := exec.LookPath(filepath.Base(l.path)); onPath == l.path {
 		program.Name = filepath.Base(l.path)
+	} else if onPath, err := exec.LookPath(name); err == nil && filepath.Base(name) == name && sameFile(onPath, l.path) {
+		program.Name = name
 	}
 	program.AppNames = slices.Concat([]string{filepath.Base(l.path)}, l.names, program.AppNames)
 	return l, refusal(c.s.policy.Launch(program), "starting %s", l.path)
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // lookPath finds a relative path beside the script, then in the working folder.
@@ -126,7 +135,7 @@ func (c *Call) vetArguments(args []string) (vetted []string, unvetted string) {
 		case err == nil && !strings.HasPrefix(arg, "-"):
 			arg = path
 		case unvetted == "":
-			unvetted = fmt.Sprintf("%.80q, which is not a readable file or a web address", arg)
+			unvetted = fmt.Sprintf("anything but readable files and web addresses, such as %.80q", arg)
 		}
 		vetted = append(vetted, arg)
 	}

@@ -67,7 +67,7 @@ func (c *Call) SetValue(f *Found, text Text) error {
 	return c.operate(f, func(ctx context.Context, driver desktop.Accessibility) error {
 		c.s.expose(text, f.node.Window, f)
 		// Choosing what is chosen already would clear a web page's list.
-		if f.node.Role == desktop.RoleComboBox && value != "" && fold(f.node.Value) == fold(value) {
+		if f.node.Role == desktop.RoleComboBox && f.Editor() == f && value != "" && fold(f.node.Value) == fold(value) {
 			return nil
 		}
 		return driver.SetValue(ctx, f.node, value)
@@ -86,11 +86,24 @@ func (c *Call) Refresh(f *Found) error {
 	return nil
 }
 
-// Inner returns a control that f holds as a match of its own.
+// Inner returns another control of f's tree as a match of its own.
 func (f *Found) Inner(node *desktop.Node) *Found {
 	inner := *f
 	inner.node, inner.Element = node, ElementOf(node)
 	return &inner
+}
+
+// Editor returns the text field inside a combo box or spin button that has one, or else f.
+func (f *Found) Editor() *Found {
+	if f.node == nil || f.node.Role != desktop.RoleComboBox && f.node.Role != desktop.RoleSpinButton {
+		return f
+	}
+	for node := range desktop.Walk(f.node.Children...) {
+		if node.Role == desktop.RoleText && node.States.Has(desktop.Editable) {
+			return f.Inner(node)
+		}
+	}
+	return f
 }
 
 // Expected returns how entered text reads back: itself, with secrets redacted.

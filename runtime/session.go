@@ -90,6 +90,7 @@ type Session struct {
 	pressed map[desktop.Button]image.Point
 	// dragSource is the window in which the last button went down.
 	dragSource desktop.WindowID
+	lastPress  press
 	verdicts   map[string]*policies.Denial
 	templates  map[templateKey]*vision.Template
 	// sightings holds when each control now showing was first seen, by process.
