@@ -44,9 +44,11 @@ func statesOf(node *desktop.Node) (states desktop.State) {
 	// Qt calls the current tab focused, and no spin button editable.
 	qtTab := e.app.toolkit == qt && node.Role == desktop.RoleTab
 	qtSpinButton := e.app.toolkit == qt && node.Role == desktop.RoleSpinButton
+	// Chromium calls a control enabled, read-only or disabled, but only one of them.
+	readOnlyInPage := e.app.toolkit == chromium && e.states.has(stateReadOnly)
 
 	set(desktop.Showing, isShowing(node))
-	set(desktop.Enabled, e.states.has(stateEnabled|stateSensitive) && !inDisabled)
+	set(desktop.Enabled, e.states.has(stateEnabled|stateSensitive) && !inDisabled || readOnlyInPage)
 	set(desktop.Focusable, e.states.has(stateFocusable))
 	set(desktop.Focused, e.states.has(stateFocused) && !qtTab)
 	set(desktop.Editable, (e.states.has(stateEditable) || qtSpinButton) && !e.states.has(stateReadOnly))

@@ -84,7 +84,7 @@ func checkFields(t *testing.T, s *session, toolkit string) {
 		t.Errorf("a password reads %q", secret.Value)
 	}
 	fixed := s.find(desktop.RoleText, "Fixed:")
-	if fixed.Value != "as is" || fixed.States.Has(desktop.Editable) {
+	if fixed.Value != "as is" || fixed.States.Has(desktop.Editable) || !fixed.States.Has(desktop.Enabled) {
 		t.Errorf("read-only field: %+v", fixed)
 	}
 	wantError(t, s.driver.SetValue(s.ctx, fixed, "x"), desktop.ErrUnsupported)

@@ -16,8 +16,19 @@ func readValue(b *batch, node *desktop.Node) {
 	e := elementOf(node)
 	node.Value = ""
 	switch node.Role {
-	case desktop.RoleText, desktop.RoleSpinButton, desktop.RoleTerminal:
+	case desktop.RoleText, desktop.RoleTerminal:
 		readText(b, node)
+	case desktop.RoleSpinButton:
+		if e.app.toolkit != chromium {
+			readText(b, node)
+			return
+		}
+		// The text of a page's number field can stay as it was before typing.
+		get(b, e.call(accessible, "GetAttributes"), func(attributes map[string]string) {
+			if node.Value = attributes["valuetext"]; node.Value == "" && attributes["text-input-type"] != "number" {
+				readText(b, node)
+			}
+		})
 	case desktop.RoleCell:
 		if isSheet(node.Parent) {
 			readText(b, node)
