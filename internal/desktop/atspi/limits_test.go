@@ -5,6 +5,7 @@ package atspi_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"syscall"
@@ -159,26 +160,29 @@ func TestCalcShowsOnlyTheCellsInView(t *testing.T) {
 	t.Parallel()
 	s := newSession(t)
 	s.launch("Calc", "soffice", "--calc", "--norestore", "--nologo")
-	sheet := s.find(desktop.RoleTable, "Sheet Sheet1")
-	if n := len(sheet.Children); n < 20 || n > 5000 {
-		t.Errorf("the sheet has %d children", n)
-	}
 	s.find(desktop.RoleMenuItem, "File")
+	s.find(desktop.RoleCell, "B2")
 	s.wantNoneCovered()
-	first := s.find(desktop.RoleCell, "B2")
-	if again := s.find(desktop.RoleCell, "B2"); again.Key != first.Key {
-		t.Errorf("one cell has the keys %q and %q", first.Key, again.Key)
-	}
-	for name, at := range map[string][2]int{"B2": {1, 1}, "AB5000": {4999, 27}, "C1000000": {999999, 2}} {
-		cell, err := s.driver.Cell(s.ctx, sheet, at[0], at[1])
-		must(t, err)
-		if cell.Name != name {
-			t.Errorf("cell %v is %q, want %q", at, cell.Name, name)
+	// Calc may replace its sheet while it starts.
+	desktoptest.Eventually(t, func() error {
+		sheet := s.find(desktop.RoleTable, "Sheet Sheet1")
+		if n := len(sheet.Children); n < 20 || n > 5000 {
+			return fmt.Errorf("the sheet has %d children", n)
 		}
-	}
-	far, err := s.driver.Cell(s.ctx, sheet, 299, 27)
-	must(t, err)
-	must(t, s.driver.Reveal(s.ctx, far, desktop.Anywhere))
+		if first, again := s.find(desktop.RoleCell, "B2"), s.find(desktop.RoleCell, "B2"); again.Key != first.Key {
+			return fmt.Errorf("one cell has the keys %q and %q", first.Key, again.Key)
+		}
+		for name, at := range map[string][2]int{"B2": {1, 1}, "AB5000": {4999, 27}, "C1000000": {999999, 2}} {
+			if cell, err := s.driver.Cell(s.ctx, sheet, at[0], at[1]); err != nil || cell.Name != name {
+				return errors.Join(fmt.Errorf("cell %v is not %q", at, name), err)
+			}
+		}
+		far, err := s.driver.Cell(s.ctx, sheet, 299, 27)
+		if err != nil {
+			return err
+		}
+		return s.driver.Reveal(s.ctx, far, desktop.Anywhere)
+	})
 	s.find(desktop.RoleCell, "AB300")
 }
 
