@@ -331,7 +331,7 @@ function dialog.open(path, options) end
 ---@field overwrite? boolean Replaces a file that exists, which is otherwise an error.
 ---@field timeout? number Seconds to wait for the dialog to open, and to close; 5 by default.
 
----Names a file in the application's save dialog, and returns its full path.
+---Names a file in the application's save dialog, and returns its full path. The application may add an extension.
 ---```lua
 ---dialog.save("cuscript-out/notes.txt")
 ---```

@@ -82,7 +82,7 @@ func TestFormInEveryToolkit(t *testing.T) {
 				for _, step := range [][2]string{
 					{`click("Plain")`, "clicked Plain"},
 					{`uia.invoke("Plain")`, "clicked Plain"},
-					{`expect(uia.invoke{role = "button", name = "Bold"}):to_be_checked()`, "toggled Bold"},
+					{`expect(uia.invoke{name = "Bold", nth = 1}):to_be_checked()`, "toggled Bold"},
 					{`expect("Agree"):to_be_checked(false) click("Agree") expect("Agree"):to_be_checked()`, "toggled Agree"},
 					{`fill("City", "Tromsø") fill("City", "Bodø") expect("City"):to_have_value("Bodø")`, "city Bodø"},
 					{`fill("Count", 42) press("tab")`, "count 42"},
@@ -157,6 +157,26 @@ func TestFileDialogs(t *testing.T) {
 			}
 			u.lua(`dialog.save("cuscript-out/old.txt")`).exits(1, "overwrite = true")
 			u.lua(`dialog.open{"my data/größe.txt", timeout = 0}`).exits(1, "no file dialog is open")
+		})
+	}
+}
+
+func TestCoversAndLongLists(t *testing.T) {
+	for _, toolkit := range []string{"gtk3", "gtk4", "qt"} {
+		t.Run(toolkit, func(t *testing.T) {
+			u := atDesktop(t)
+			layers := u.Run(python, inRepo(forms+"layers_"+toolkit+".py"))
+			u.focus("Probe", "Accept")
+			u.lua(`click{name = "Buried", timeout = 0.3}`).exits(1, "covered by", "Cookies")
+			u.lua(`click("Half") click("Accept") click("Buried") windows.close()`).exits(0)
+			_, before := layers.Until("clicked Buried")
+			same(t, before, "clicked Half", "clicked Accept")
+
+			list := u.Run(python, inRepo(forms+"lists_"+toolkit+".py"), "list", "300")
+			u.focus("Probe", "Row 3")
+			u.lua(`for _, row in ipairs{"Row 290", "Row 3"} do click{name = row, timeout = 30} end`).exits(0)
+			list.Until("selected Row 290")
+			list.Until("selected Row 3")
 		})
 	}
 }

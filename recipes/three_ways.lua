@@ -13,4 +13,5 @@ click{text = "6"}                  -- by OCR
 type_text("+58\n")
 
 expect{role = "text"}:to_have_text("100")
+wait_for{text = "100"} -- the tree changes before the picture does
 print(screenshot{output = "cuscript-out/three_ways.png", window = calculator}.path)

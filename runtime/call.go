@@ -209,7 +209,6 @@ func (c *Call) act(target, scene image.Rectangle) error {
 	}
 	c.isActing = true
 	if c.op.Kind == Act {
-		c.s.hasActed = true
 		c.end.Before = c.s.snapshot(scene.Union(target))
 	}
 	return nil
@@ -219,6 +218,9 @@ func (c *Call) act(target, scene image.Rectangle) error {
 func (c *Call) finish(failed *Error, where string, took time.Duration) {
 	s := c.s
 	miss := failed != nil && failed.Code == NotFound && c.op.Kind == Look
+	if c.isActing && c.op.Kind == Act {
+		s.actedAt = time.Now()
+	}
 	if failed != nil && c.op.Kind == Act {
 		s.releaseButtons()
 	}

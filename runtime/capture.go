@@ -13,11 +13,17 @@ import (
 
 // Capture reads the on-screen part of box, with all that the policy withholds
 // blanked. The image is valid until the next capture.
-func (c *Call) Capture(box image.Rectangle) (*vision.Image, error) { return c.s.capture(box, nil) }
+func (c *Call) Capture(box image.Rectangle) (*vision.Image, error) { return c.capture(box, nil) }
 
 // capture takes the windows as listed just before, if the caller has them.
-func (s *Session) capture(box image.Rectangle, before stack) (*vision.Image, error) {
-	return s.captureFor(false, box, before)
+func (c *Call) capture(box image.Rectangle, before stack) (*vision.Image, error) {
+	// An application paints what it has read at its next frame, and a look has only one try.
+	if c.op.Kind == Look {
+		if err := c.pause(time.Until(c.s.actedAt.Add(stillFor))); err != nil {
+			return nil, err
+		}
+	}
+	return c.s.captureFor(false, box, before)
 }
 
 func (s *Session) captureFor(forTrace bool, box image.Rectangle, before stack) (*vision.Image, error) {

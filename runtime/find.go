@@ -136,7 +136,7 @@ func (v *view) findAll(t Target) (found []*Found, err error) {
 			return nil, err
 		}
 	}
-	if found, err = v.search(t, within); err != nil {
+	if found, err = v.searchSifted(t, within); err != nil {
 		return nil, err
 	}
 	if found, err = v.narrow(t, found, within); err != nil {

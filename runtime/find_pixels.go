@@ -20,7 +20,7 @@ func (v *view) pixels(scope Scope) (*vision.Image, area, error) {
 	if err != nil {
 		return nil, a, err
 	}
-	picture, err := v.c.s.capture(box, v.stack)
+	picture, err := v.c.capture(box, v.stack)
 	return picture, a, err
 }
 
@@ -91,7 +91,7 @@ func (v *view) searchImage(t Target) ([]*Found, error) {
 		return nil, err
 	}
 	search := func(box image.Rectangle) ([]*Found, error) {
-		picture, err := c.s.capture(box, v.stack)
+		picture, err := c.capture(box, v.stack)
 		if err != nil {
 			return nil, err
 		}

@@ -35,6 +35,8 @@ type view struct {
 	app *application
 	// hiddenToo includes controls that are not showing.
 	hiddenToo bool
+	// sieve says which items of long lists the present search can do without.
+	sieve desktop.TreeOptions
 }
 
 func (c *Call) view() (*view, error) {

@@ -75,7 +75,8 @@ type Session struct {
 	mutex sync.Mutex
 	// calls numbers the calls, and steps counts them against the limit.
 	calls, steps int
-	hasActed     bool
+	// actedAt is when the last action ended, if there has been one.
+	actedAt time.Time
 	// written holds the size of each file that the run has written.
 	written      map[string]int
 	totalWritten int
@@ -219,7 +220,7 @@ func (s *Session) Close(outcome error) {
 		if outcome != nil || !s.options.KeepButtons {
 			s.releaseButtons()
 		}
-		if s.hasActed {
+		if !s.actedAt.IsZero() {
 			exit.After = s.snapshot(everywhere)
 		}
 		s.closeDesktop()

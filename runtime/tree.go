@@ -75,6 +75,8 @@ type appTree struct {
 	cut     bool
 	// focusIsOutside means that the focused control is outside the policy's regions.
 	focusIsOutside bool
+	// sifted are the lists that lack items which the search did not need.
+	sifted []*desktop.Node
 	// known are the details that every node has already.
 	known desktop.Detail
 }
@@ -87,7 +89,9 @@ func (v *view) tree(app application) (*appTree, error) {
 	t := &appTree{app: app, windows: v.stack.forDriver(app)}
 	ctx, cancel := v.c.bounded()
 	defer cancel()
-	read, err := s.desk.Accessibility.Tree(ctx, t.windows, desktop.TreeOptions{Hidden: v.hiddenToo, MaxNodes: maxNodes})
+	options := v.sieve
+	options.Hidden, options.MaxNodes = v.hiddenToo, maxNodes
+	read, err := s.desk.Accessibility.Tree(ctx, t.windows, options)
 	if errors.Is(err, desktop.ErrNoTree) {
 		hint := "find by text or image"
 		if s.desk.Apps.HasToolkit(app.pid) {
@@ -99,7 +103,7 @@ func (v *view) tree(app application) (*appTree, error) {
 		return nil, fmt.Errorf("reading %s: %w", app.name, err)
 	}
 	_, anyDenied := v.stack.first(func(w window) bool { return app.owns(w) && w.denial != nil })
-	t.cut = read.Cut
+	t.cut, t.sifted = read.Cut, read.Sifted
 	t.roots = slices.DeleteFunc(read.Roots, func(root *desktop.Node) bool {
 		w, known := v.stack.byID(root.Window)
 		return w.denial != nil || !known && anyDenied

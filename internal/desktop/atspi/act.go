@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cuscript/cuscript/internal/desktop"
 )
@@ -36,7 +37,10 @@ func (d *Driver) Invoke(ctx context.Context, node *desktop.Node, name string) er
 	}
 	for _, want := range wanted {
 		if i := slices.IndexFunc(offered, func(s string) bool { return strings.EqualFold(s, want) }); i >= 0 {
-			return e.perform(ctx, e.call(action, "DoAction", int32(i)))
+			if err := e.perform(ctx, e.call(action, "DoAction", int32(i))); err != nil {
+				return err
+			}
+			return awaitActivation(ctx, node)
 		}
 	}
 	switch {
@@ -50,6 +54,23 @@ func (d *Driver) Invoke(ctx context.Context, node *desktop.Node, name string) er
 	return e.selectIn(ctx, elementOf(node.Parent))
 }
 
+// pressShownFor is how long a toolkit shows a button as pressed before it clicks
+// it. It tells nobody when, and drops a second action meanwhile.
+var pressShownFor = map[toolkit]time.Duration{gtk4: 260 * time.Millisecond, qt: 110 * time.Millisecond}
+
+func awaitActivation(ctx context.Context, node *desktop.Node) error {
+	if node.Role != desktop.RoleButton {
+		return nil
+	}
+	select {
+	case <-time.After(pressShownFor[elementOf(node).app.toolkit]):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// selectIn makes the element the only selected one, as a click would.
 func (e *element) selectIn(ctx context.Context, container *element) error {
 	if err := container.require(ctx, selection, "it has no default action; click it instead"); err != nil {
 		return err
@@ -57,6 +78,12 @@ func (e *element) selectIn(ctx context.Context, container *element) error {
 	index, err := ask[int32](ctx, e.app.link(), e.call(accessible, "GetIndexInParent"))
 	if err != nil {
 		return err
+	}
+	if container.role != nativeComboBox && container.role != nativeTabList {
+		// A list that must have a selection refuses, and takes only one anyway.
+		if err := container.perform(ctx, container.call(selection, "ClearSelection")); err != nil && !errors.Is(err, desktop.ErrUnsupported) {
+			return err
+		}
 	}
 	if e.app.toolkit == atk && container.states.has(stateManagesDescendants) && !container.states.has(stateEditable) {
 		// GTK 3 lists select rows, not cells.

@@ -31,6 +31,8 @@ type app struct {
 	root    object
 	pid     int
 	toolkit toolkit
+	// isGecko marks Firefox, which is atk but takes changes later, or not at all.
+	isGecko bool
 	bus     *link
 	// socket is the address of the application's own socket, if it has one.
 	socket string
@@ -147,7 +149,7 @@ func (a *app) introduce(ctx context.Context) error {
 				return err
 			}
 		}
-		a.toolkit = kind
+		a.toolkit, a.isGecko = kind, name == "Gecko"
 	}
 	if a.socket != "" && a.link() == a.bus {
 		a.hangUp()

@@ -17,6 +17,7 @@ const (
 	nativeMenu        nativeRole = 33
 	nativeMenuBar     nativeRole = 34
 	nativeTab         nativeRole = 37
+	nativeTabList     nativeRole = 38
 	nativeCell        nativeRole = 56
 	nativeParagraph   nativeRole = 73
 	nativeViewport    nativeRole = 68
@@ -42,6 +43,8 @@ func roleOf(node *desktop.Node) (role desktop.Role, nativeName string) {
 		return desktop.RoleText, known.name
 	case e.app.toolkit == gtk4 && e.name == "GtkSwitch":
 		return desktop.RoleSwitch, known.name
+	case e.app.toolkit == gtk4 && e.name == "GtkFileChooserWidget":
+		return desktop.RoleGroup, "file chooser"
 	}
 	return known.role, known.name
 }

@@ -70,7 +70,7 @@ func readText(b *batch, node *desktop.Node) {
 // readChoice reads what a combo box shows.
 func readChoice(ctx context.Context, node *desktop.Node) error {
 	kind := elementOf(node).app.toolkit
-	box, err := reread(ctx, node, kind == chromium)
+	box, err := reread(ctx, node, kind == chromium || elementOf(node).app.isGecko)
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,8 @@ func readChoice(ctx context.Context, node *desktop.Node) error {
 			err := b.run(ctx)
 			node.Value = inner.Value
 			return err
-		case kind == gtk4 && (inner.Role == desktop.RoleButton || inner.Role == desktop.RoleListItem),
+		case elementOf(node).app.isGecko && inner.States.Has(desktop.Selected),
+			kind == gtk4 && (inner.Role == desktop.RoleButton || inner.Role == desktop.RoleListItem),
 			kind == chromium && inner.States.Has(desktop.Selected):
 			node.Value = inner.Name
 			return nil
@@ -122,7 +123,10 @@ func (d *Driver) SetValue(ctx context.Context, node *desktop.Node, value string)
 	if !node.States.Has(desktop.Editable) {
 		return fmt.Errorf("%w: it is read-only", desktop.ErrUnsupported)
 	}
-	if err := e.require(ctx, editableText, "its text can only be typed; use fill"); err != nil {
+	const onlyTyped = "its text can only be typed"
+	if e.app.isGecko {
+		return fmt.Errorf("%w: %s", desktop.ErrUnsupported, onlyTyped)
+	} else if err := e.require(ctx, editableText, onlyTyped); err != nil {
 		return err
 	}
 	return e.perform(ctx, e.call(editableText, "SetTextContents", value))
@@ -142,15 +146,15 @@ func (e *element) changeNumber(ctx context.Context, value string) error {
 		return err
 	}
 	if least < most && (number < least || number > most) {
-		return fmt.Errorf("%w: it takes a number from %g to %g", desktop.ErrUnsupported, least, most)
+		return fmt.Errorf("it takes a number from %g to %g", least, most)
 	}
-	if err := e.perform(ctx, e.setNumber(number)); err != nil || e.app.toolkit == chromium {
-		return err // Chromium's page takes the number later.
+	if err := e.perform(ctx, e.setNumber(number)); err != nil || e.app.toolkit == chromium || e.app.isGecko {
+		return err // A web page takes the number later.
 	}
 	// LibreOffice accepts a number and ignores it.
 	after, err := ask[float64](ctx, e.app.link(), e.property(numeric, "CurrentValue"))
 	if err == nil && after == before && after != number {
-		return fmt.Errorf("%w: it stayed at %g; use fill", desktop.ErrUnsupported, after)
+		return fmt.Errorf("%w: it stayed at %g", desktop.ErrUnsupported, after)
 	}
 	return err
 }
