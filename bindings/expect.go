@@ -115,7 +115,7 @@ func shownText(c *runtime.Call, found *runtime.Found, language string) (string, 
 		return page.Text(), err
 	case node.Role == desktop.RolePassword:
 		return "", errPassword
-	case node.Value != "" || runtime.IsField(node.Role) || node.Role == desktop.RoleCell && node.States.Has(desktop.Editable):
+	case node.Value != "" || node.Role.IsField() || node.Role == desktop.RoleCell && node.States.Has(desktop.Editable):
 		return node.Value, nil
 	case node.Name != "":
 		return node.Name, nil

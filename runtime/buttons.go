@@ -26,6 +26,13 @@ type press struct {
 // A point is taken as given, and a button minds no double click.
 func (c *Call) Apart(spot Spot) (image.Point, error) {
 	last, point := c.s.lastPress, spot.Point
+	if last.at.IsZero() {
+		// An earlier command may just have clicked where the pointer is.
+		here, err := c.Position()
+		if last = (press{here, c.s.connectedAt}); err != nil {
+			return point, err
+		}
+	}
 	isNear := abs(point.X-last.point.X) <= doubleClickDistance && abs(point.Y-last.point.Y) <= doubleClickDistance
 	isExact := spot.method == byPoint || spot.offset != (image.Point{})
 	if !isNear || isExact || time.Since(last.at) > doubleClickTime || spot.node != nil && !mindsDoubleClicks(spot.node.Role) {

@@ -209,7 +209,7 @@ func (c *Call) act(target, scene image.Rectangle) error {
 	}
 	c.isActing = true
 	if c.op.Kind == Act {
-		c.end.Before = c.s.snapshot(scene.Union(target))
+		c.end.Before = c.s.snapshot(scene.Union(target), c.s.listed)
 	}
 	return nil
 }
@@ -225,7 +225,7 @@ func (c *Call) finish(failed *Error, where string, took time.Duration) {
 		s.releaseButtons()
 	}
 	if failed != nil && !miss && s.desk != nil && c.args != nil && !c.isOffline() {
-		c.end.After = s.snapshot(everywhere)
+		c.end.After = s.snapshot(everywhere, nil)
 	}
 	if failed != nil && (failed.Code == Denied || failed.Code == OverLimit) {
 		c.end.Decision = "denied"

@@ -82,11 +82,11 @@ func (s *Session) touchesRegions(box image.Rectangle) bool {
 
 // snapshot adds part of the screen to the trace. Failing to is no reason to
 // fail the call.
-func (s *Session) snapshot(box image.Rectangle) *trace.Screenshot {
+func (s *Session) snapshot(box image.Rectangle, before stack) *trace.Screenshot {
 	if box.Empty() || !s.trace.WantsScreenshots() {
 		return nil
 	}
-	frame, err := s.captureFor(true, box, nil)
+	frame, err := s.captureFor(true, box, before)
 	if err != nil {
 		return nil
 	}

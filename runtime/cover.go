@@ -33,11 +33,11 @@ func (v *view) uncover(spot *Spot, places *[]desktop.Place) error {
 	isAncestor := isAround(f.node)(cover.Node)
 	if !cover.Certain {
 		if !isAncestor {
-			v.c.Note("%s may be covered by %s", describeNode(f.node), v.describeCover(cover.Node))
+			v.c.Note("%s may be covered by %s", describeNode(f.node), v.describeCover(f.tree, cover.Node))
 		}
 		return nil
 	}
-	covered := Unmetf("found, but covered by %s", v.describeCover(cover.Node)).WithHint("close or answer that first")
+	covered := Unmetf("found, but covered by %s", v.describeCover(f.tree, cover.Node)).WithHint("close or answer that first")
 	if isAncestor {
 		covered = Unmetf("found, but a click there would go to the %s around it", cover.Node.Role).WithHint("click what shows it, or use uia.invoke")
 	}
@@ -82,7 +82,7 @@ func (v *view) moveAside(spot *Spot, cover *desktop.Cover) (moved bool, err erro
 		return false, nil
 	}
 	taken := keep(slices.Collect(desktop.Walk(f.node.Children...)), func(n *desktop.Node) bool {
-		return IsField(n.Role) || slices.Contains([]desktop.Role{desktop.RoleButton, desktop.RoleLink, desktop.RoleCheckBox, desktop.RoleRadioButton, desktop.RoleSwitch}, n.Role)
+		return n.Role.IsField() || slices.Contains([]desktop.Role{desktop.RoleButton, desktop.RoleLink, desktop.RoleCheckBox, desktop.RoleRadioButton, desktop.RoleSwitch}, n.Role)
 	})
 	if err := v.describe(f.tree, taken, desktop.Geometry); err != nil {
 		return false, err
@@ -115,9 +115,9 @@ func (v *view) isExposed(f *Found, point image.Point) bool {
 }
 
 // describeCover names a cover by itself, or else by the first text in it.
-func (v *view) describeCover(cover *desktop.Node) string {
+func (v *view) describeCover(t *appTree, cover *desktop.Node) string {
 	for node := range desktop.Walk(cover) {
-		switch v.c.s.withhold(node); {
+		switch v.c.s.withhold(t, node); {
 		case node.Name == "":
 		case node == cover:
 			return describeNode(node)

@@ -80,7 +80,7 @@ func (s *Session) exposed(all stack, forTrace bool) (parts []image.Rectangle) {
 		default:
 			parts = append(parts, node.Box.Intersect(w.Box))
 		}
-		s.withhold(node)
+		s.withhold(e.field.tree, node)
 	}
 	return parts
 }

@@ -176,7 +176,7 @@ func (s selector) fitsKind(n *desktop.Node) bool {
 		// Whether a submenu's entry is a menu or an item depends on the toolkit.
 		return n.Role == s.role || s.role == desktop.RoleMenuItem && n.Role == desktop.RoleMenu && n.Name != ""
 	case s.target.Wanted == Field:
-		return IsField(n.Role) || n.Role == desktop.RoleCell || n.States.Has(desktop.Editable) || s.target.ID != ""
+		return n.Role.IsField() || n.Role == desktop.RoleCell || n.States.Has(desktop.Editable) || s.target.ID != ""
 	case s.target.Wanted == MenuOpener:
 		return n.Role == desktop.RoleMenu || n.Role == desktop.RoleMenuItem || n.Role == desktop.RoleButton
 	case s.target.Wanted == MenuEntry:

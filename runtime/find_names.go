@@ -23,7 +23,7 @@ func (s selector) named(candidates, all []*desktop.Node) ([]*desktop.Node, error
 		return withoutEchoes(byName), nil
 	}
 	labelled := keep(candidates, func(n *desktop.Node) bool {
-		return IsField(n.Role) || n.Name == "" && !IsPassive(n.Role) && n.Role != desktop.RoleCell
+		return n.Role.IsField() || n.Name == "" && !IsPassive(n.Role) && n.Role != desktop.RoleCell
 	})
 	if err := s.describe(s.tree, labelled, desktop.Label); err != nil {
 		return nil, err
@@ -77,7 +77,7 @@ func withoutEchoes(nodes []*desktop.Node) []*desktop.Node {
 		for outer := n.Parent; outer != nil && !holdsControl[outer]; outer = outer.Parent {
 			holdsControl[outer] = true
 		}
-		if IsField(n.Role) || n.Name == "" || n.Role == desktop.RoleSwitch || n.Role == desktop.RoleCheckBox || n.Role == desktop.RoleRadioButton {
+		if n.Role.IsField() || n.Name == "" || n.Role == desktop.RoleSwitch || n.Role == desktop.RoleCheckBox || n.Role == desktop.RoleRadioButton {
 			captioned[foldName(n.Name)], captioned[foldName(n.Label)] = true, true
 		}
 	}

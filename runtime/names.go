@@ -88,15 +88,6 @@ func parseRole(spelling string) (desktop.Role, error) {
 	return "", errors.New(suggest.Unknown("role", spelling, names))
 }
 
-// IsField reports whether a control of this role holds a value that users set.
-func IsField(role desktop.Role) bool {
-	switch role {
-	case desktop.RoleText, desktop.RolePassword, desktop.RoleSpinButton, desktop.RoleSlider, desktop.RoleComboBox:
-		return true
-	}
-	return false
-}
-
 // IsPassive reports whether a control of this role only shows or holds things.
 func IsPassive(role desktop.Role) bool {
 	switch role {

@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"cmp"
 	"errors"
 	"image"
 	"slices"
@@ -10,11 +9,6 @@ import (
 	"github.com/cuscript/cuscript/internal/desktop"
 	"github.com/cuscript/cuscript/runtime/trace"
 )
-
-// stillFor is how long a target that has just appeared or been repainted must
-// keep its place. An animation shows no movement between two frames, and may
-// run at 30 a second.
-const stillFor = 35 * time.Millisecond
 
 // Spot is a target that the pointer can reach.
 type Spot struct {
@@ -28,7 +22,7 @@ type Spot struct {
 // Reach waits until the target is unique, in view, still and not covered, and,
 // if it is to be operated, enabled.
 func (c *Call) Reach(t Target, operate bool) (Spot, error) {
-	a := approach{c: c, target: t, operate: operate, began: time.Now(), places: []desktop.Place{desktop.AtBottom, desktop.AtTop, desktop.AtMiddle}}
+	a := approach{c: c, target: t, operate: operate, places: []desktop.Place{desktop.AtBottom, desktop.AtTop, desktop.AtMiddle}}
 	err := c.Until(t.Timeout, t, func() error {
 		err := a.try()
 		if unmet, ok := errors.AsType[*Unmet](err); !ok || unmet.retryAt.IsZero() {
@@ -47,10 +41,7 @@ type approach struct {
 	c       *Call
 	target  Target
 	operate bool
-	began   time.Time
 	spot    Spot
-	// firstBox is where the target was first found.
-	firstBox *Box
 	// lastBox is where the target has been since lastSeen.
 	lastBox  image.Rectangle
 	lastSeen time.Time
@@ -70,7 +61,6 @@ func (a *approach) try() error {
 	if err != nil {
 		return err
 	}
-	a.firstBox = cmp.Or(a.firstBox, new(f.Box))
 	if a.operate {
 		if err := f.operable(); err != nil {
 			return err
@@ -90,26 +80,8 @@ func (a *approach) try() error {
 	if err := v.uncover(&a.spot, &a.places); err != nil {
 		return err
 	}
-	if err := a.outlastDoubleClick(); err != nil {
-		return err
-	}
+	a.c.s.noteResting(a.spot, v.stack.topAt(a.spot.Point).Box)
 	return v.complete(f)
-}
-
-// outlastDoubleClick waits if the target has moved in under the pointer, as rows
-// do when scrolled to. Its click would else be the second of a double click.
-func (a *approach) outlastDoubleClick() error {
-	const interval, reach = 450 * time.Millisecond, 12
-	if !a.operate || a.spot.Box == *a.firstBox || time.Since(a.began) >= interval {
-		return nil
-	}
-	pointer, err := a.c.Position()
-	if err != nil || !pointer.In(pixelAt(a.spot.Point).Inset(-reach)) {
-		return err
-	}
-	early := Unmetf("found, but where the last click may have been")
-	early.retryAt = a.began.Add(interval)
-	return early
 }
 
 // find is findOne, except that it follows a control that was slow to find while
@@ -142,17 +114,6 @@ func (a *approach) find(v *view) (*Found, error) {
 
 func isSamePlace(a, b desktop.Window) bool {
 	return a.ID == b.ID && a.Box == b.Box && a.Showing == b.Showing
-}
-
-func (c *Call) mayBeMoving(spot Spot) bool {
-	if spot.method == byPoint || spot.method == byBox {
-		return false
-	}
-	recently := time.Now().Add(-stillFor)
-	if spot.node != nil && c.s.sightings[spot.tree.app.pid][spot.node.Key].After(recently) {
-		return true
-	}
-	return len(c.s.paints.since(recently, pixelAt(Center(spot.Visible)))) > 0
 }
 
 // operable fails for a control that would ignore a click.

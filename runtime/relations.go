@@ -79,7 +79,7 @@ func (v *view) narrow(t Target, found []*Found, within *Found) ([]*Found, error)
 // placeOf is where an anchor is. A field that was found by its label is, for
 // this purpose, where that label is: right_of = "City" includes the field.
 func (v *view) placeOf(anchor *Found, t Target) (image.Rectangle, error) {
-	if anchor.node == nil || !IsField(anchor.node.Role) || t.Role != "" || !t.hasName() {
+	if anchor.node == nil || !anchor.node.Role.IsField() || t.Role != "" || !t.hasName() {
 		return anchor.Box.Rect(), nil
 	}
 	t.Role, t.Scope = string(desktop.RoleLabel), Scope{Window: WindowByID(anchor.node.Window)}

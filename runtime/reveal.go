@@ -145,7 +145,7 @@ func (v *view) turnWheel(scroller *Found, notches image.Point) error {
 	if cover, err := v.coverAt(scroller, point); err != nil {
 		return err
 	} else if cover != nil && cover.Certain {
-		return Unmetf("found, but its list is covered by %s", v.describeCover(cover.Node))
+		return Unmetf("found, but its list is covered by %s", v.describeCover(scroller.tree, cover.Node))
 	}
 	return v.c.Scroll(point, notches)
 }

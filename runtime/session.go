@@ -82,6 +82,7 @@ type Session struct {
 	totalWritten int
 
 	desk         *desktop.Desktop
+	connectedAt  time.Time
 	closeDesktop func()
 	paints       *paintLog
 	sharing      sharing
@@ -92,10 +93,13 @@ type Session struct {
 	// dragSource is the window in which the last button went down.
 	dragSource desktop.WindowID
 	lastPress  press
-	verdicts   map[string]*policies.Denial
-	templates  map[templateKey]*vision.Template
+	// listed is the latest listing of the windows.
+	listed    stack
+	verdicts  map[string]*policies.Denial
+	templates map[templateKey]*vision.Template
 	// sightings holds when each control now showing was first seen, by process.
 	sightings map[int]map[string]time.Time
+	stillness stillness
 	// painted holds the covers that are known to hide a denied window.
 	painted map[cover]bool
 	// exposures is nil until the desktop has been searched for secrets.
@@ -198,7 +202,7 @@ func (s *Session) connect(ctx context.Context) (err error) {
 		closePrivate()
 		return err
 	}
-	s.desk, s.paints = desk, &paintLog{screen: desk.Screen}
+	s.desk, s.paints, s.connectedAt = desk, &paintLog{screen: desk.Screen}, time.Now()
 	s.closeDesktop = func() {
 		s.paints.close()
 		undo(&s.sharing.unclaim)
@@ -221,7 +225,7 @@ func (s *Session) Close(outcome error) {
 			s.releaseButtons()
 		}
 		if !s.actedAt.IsZero() {
-			exit.After = s.snapshot(everywhere)
+			exit.After = s.snapshot(everywhere, nil)
 		}
 		s.closeDesktop()
 	}

@@ -30,7 +30,7 @@ func (v *view) searchSifted(t Target, within *Found) ([]*Found, error) {
 func sieveFor(t Target) (sieve desktop.TreeOptions) {
 	role, _ := parseRole(t.Role)
 	neverItems := []desktop.Role{desktop.RoleButton, desktop.RoleRadioButton, desktop.RoleMenuItem, desktop.RoleTab, desktop.RoleDialog}
-	if t.Row != 0 || t.Role != "" && (IsField(role) || slices.Contains(neverItems, role)) {
+	if t.Row != 0 || t.Role != "" && (role.IsField() || slices.Contains(neverItems, role)) {
 		sieve.NoItems = true
 	} else if name := foldName(t.Name); name != "" {
 		sieve.Item = func(item string) bool { return foldName(item) == name }

@@ -76,6 +76,7 @@ func (s *Session) stack() (stack, error) {
 	for i := range all {
 		all[i].Title = s.secrets.redact(all[i].Title)
 	}
+	s.listed = all
 	return all, nil
 }
 

@@ -73,6 +73,8 @@ type appTree struct {
 	windows []desktop.Window
 	roots   []*desktop.Node
 	cut     bool
+	// isClipped means that part of the application is outside the policy's regions.
+	isClipped bool
 	// focusIsOutside means that the focused control is outside the policy's regions.
 	focusIsOutside bool
 	// sifted are the lists that lack items which the search did not need.
@@ -108,7 +110,7 @@ func (v *view) tree(app application) (*appTree, error) {
 		w, known := v.stack.byID(root.Window)
 		return w.denial != nil || !known && anyDenied
 	})
-	if _, limited := s.policy.Regions(); limited {
+	if t.isClipped = len(s.outsideRegions(v.stack.ofApp(app).bounds())) > 0; t.isClipped {
 		if err := v.describe(t, slices.Collect(desktop.Walk(t.roots...)), desktop.Geometry); err != nil {
 			return nil, err
 		}
@@ -132,9 +134,9 @@ func (s *Session) inRegions(nodes []*desktop.Node) []*desktop.Node {
 }
 
 // withhold removes from a node what the script may not read.
-func (s *Session) withhold(node *desktop.Node) {
+func (s *Session) withhold(t *appTree, node *desktop.Node) {
 	node.Name, node.Label, node.Value = s.secrets.redact(node.Name), s.secrets.redact(node.Label), s.secrets.redact(node.Value)
-	if len(s.outsideRegions(node.Box)) > 0 {
+	if t.isClipped && len(s.outsideRegions(node.Box)) > 0 {
 		if node.Value = ""; node.Role == desktop.RoleLabel || node.Role == desktop.RoleHeading || node.Role == desktop.RoleCell {
 			node.Name = ""
 		}
@@ -146,7 +148,7 @@ func (s *Session) noteSightings(t *appTree, hiddenToo bool) {
 	before, now := s.sightings[t.app.pid], time.Now()
 	seen := make(map[string]time.Time, len(before))
 	for node := range desktop.Walk(t.roots...) {
-		s.withhold(node)
+		s.withhold(t, node)
 		if hiddenToo && !node.States.Has(desktop.Showing) {
 			continue
 		}
@@ -170,7 +172,7 @@ func (v *view) describe(t *appTree, nodes []*desktop.Node, details desktop.Detai
 		return fmt.Errorf("reading %s: %w", t.app.name, err)
 	}
 	for _, node := range nodes {
-		v.c.s.withhold(node)
+		v.c.s.withhold(t, node)
 	}
 	return nil
 }

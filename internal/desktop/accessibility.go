@@ -137,7 +137,8 @@ type Node struct {
 	// Box is empty when the control has no place on screen.
 	Box image.Rectangle
 	// Label is the text of the label that the application ties to the
-	// control, or else its placeholder, or else its tooltip.
+	// control, or else its placeholder, or else its tooltip. It may be left
+	// empty for a control that has a name and is not a field.
 	Label string
 	// ID is the identifier that the application's author gave the control.
 	ID string

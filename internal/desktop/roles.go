@@ -56,6 +56,11 @@ var Roles = []Role{
 	RoleSeparator, RoleTerminal,
 }
 
+// IsField reports whether a control of this role holds a value that users set.
+func (r Role) IsField() bool {
+	return r == RoleText || r == RolePassword || r == RoleSpinButton || r == RoleSlider || r == RoleComboBox
+}
+
 // State is a set of a control's states.
 type State uint
 

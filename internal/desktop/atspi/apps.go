@@ -33,7 +33,9 @@ type app struct {
 	toolkit toolkit
 	// isGecko marks Firefox, which is atk but takes changes later, or not at all.
 	isGecko bool
-	bus     *link
+	// isGTK3 marks the one atk toolkit whose attributes hold no identifier.
+	isGTK3 bool
+	bus    *link
 	// socket is the address of the application's own socket, if it has one.
 	socket string
 	direct *link
@@ -149,7 +151,7 @@ func (a *app) introduce(ctx context.Context) error {
 				return err
 			}
 		}
-		a.toolkit, a.isGecko = kind, name == "Gecko"
+		a.toolkit, a.isGecko, a.isGTK3 = kind, name == "Gecko", name == "gtk"
 	}
 	if a.socket != "" && a.link() == a.bus {
 		a.hangUp()

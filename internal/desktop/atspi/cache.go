@@ -16,6 +16,9 @@ type item struct {
 	role   nativeRole
 	name   string
 	states stateSet
+	// interfaces and description spare a call each when details are read.
+	interfaces  []string
+	description string
 	// children has an empty object for each child that the snapshot lacks.
 	children []object
 }
@@ -25,14 +28,16 @@ const cachePayoff = 4
 
 // The members of an item.
 const (
-	itemSelf       = 0
-	itemParent     = 2
-	itemIndex      = 3
-	itemChildCount = 4
-	itemName       = 6
-	itemRole       = 7
-	itemStates     = 9
-	itemMembers    = 10
+	itemSelf        = 0
+	itemParent      = 2
+	itemIndex       = 3
+	itemChildCount  = 4
+	itemInterfaces  = 5
+	itemName        = 6
+	itemRole        = 7
+	itemDescription = 8
+	itemStates      = 9
+	itemMembers     = 10
 )
 
 func (a *app) snapshot(ctx context.Context) (snapshot, error) {
@@ -51,6 +56,7 @@ func (a *app) snapshot(ctx context.Context) (snapshot, error) {
 			return nil, nil // an older form of the protocol
 		}
 		it := &item{role: nativeRole(field[uint32](row, itemRole)), name: field[string](row, itemName), states: field[stateSet](row, itemStates)}
+		it.interfaces, it.description = field[[]string](row, itemInterfaces), field[string](row, itemDescription)
 		if count := field[int](row, itemChildCount); count >= 0 && count <= len(rows) {
 			it.children = make([]object, count)
 		}

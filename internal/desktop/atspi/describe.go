@@ -112,14 +112,26 @@ func refresh(ctx context.Context, nodes []*desktop.Node) error {
 }
 
 func readLabel(b *batch, node *desktop.Node) {
+	if node.Name != "" && !node.Role.IsField() {
+		return
+	}
 	e := elementOf(node)
 	var label, description string
 	var attributes map[string]string
 	answered := countdown(3, func() {
 		node.Label = readable(cmp.Or(label, attributes["placeholder-text"], attributes["placeholder"], description))
 	})
-	get(b, e.call(accessible, "GetAttributes"), func(a map[string]string) { attributes = a; answered() })
-	get(b, e.property(accessible, "Description"), func(s string) { description = s; answered() })
+	if node.Role.IsField() {
+		get(b, e.call(accessible, "GetAttributes"), func(a map[string]string) { attributes = a; answered() })
+	} else {
+		answered()
+	}
+	if e.cached != nil {
+		description = e.cached.description
+		answered()
+	} else {
+		get(b, e.property(accessible, "Description"), func(s string) { description = s; answered() })
+	}
 	get(b, e.call(accessible, "GetRelationSet"), func(related relations) {
 		if len(related[labelledBy]) == 0 {
 			answered()
@@ -137,27 +149,39 @@ func readLabel(b *batch, node *desktop.Node) {
 
 func readID(b *batch, node *desktop.Node) {
 	e := elementOf(node)
-	get(b, e.call(accessible, "GetAttributes"), func(attributes map[string]string) {
-		if node.ID = attributes["id"]; node.ID != "" {
-			return
-		}
+	readOwn := func() {
 		get(b, e.property(accessible, "AccessibleId"), func(id string) {
 			if e.app.toolkit == qt { // It gives the path of object names.
 				id = id[strings.LastIndex(id, ".")+1:]
 			}
 			node.ID = id
 		})
+	}
+	isDocument := func(n *desktop.Node) bool { return n.Role == desktop.RoleDocument }
+	if e.app.isGTK3 && nearest(node, isDocument) == nil {
+		readOwn()
+		return
+	}
+	get(b, e.call(accessible, "GetAttributes"), func(attributes map[string]string) {
+		if node.ID = attributes["id"]; node.ID == "" {
+			readOwn()
+		}
 	})
 }
 
 // withInterface calls then if the element has an interface. Toolkits log
 // warnings when asked for one that it lacks.
 func (e *element) withInterface(b *batch, name string, then func()) {
-	get(b, e.call(accessible, "GetInterfaces"), func(names []string) {
+	check := func(names []string) {
 		if slices.Contains(names, name) {
 			then()
 		}
-	})
+	}
+	if e.cached != nil {
+		check(e.cached.interfaces)
+	} else {
+		get(b, e.call(accessible, "GetInterfaces"), check)
+	}
 }
 
 // readActions keeps each name at the index by which DoAction knows it.

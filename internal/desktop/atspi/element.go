@@ -15,6 +15,8 @@ type element struct {
 	role   nativeRole
 	name   string
 	states stateSet
+	// cached is its entry in the snapshot that its tree was read from, if any.
+	cached *item
 	// collapsed is set when a control that claims to be visible is not.
 	collapsed bool
 	// isPopover marks a GTK 4 widget that has a window of its own.

@@ -49,11 +49,16 @@ func roleOf(node *desktop.Node) (role desktop.Role, nativeName string) {
 	return known.role, known.name
 }
 
-// markQtScrollArea recognises Qt's scroll area, a plain group, by the wrapper
-// around its scroll bar.
-func markQtScrollArea(node *desktop.Node) {
-	for _, wrapper := range node.Children {
-		if node.Role == desktop.RoleGroup && len(wrapper.Children) == 1 && wrapper.Children[0].Role == desktop.RoleScrollBar {
+// markScrollArea recognises a scroll area that has another role by its scroll
+// bar, which Qt wraps.
+func markScrollArea(node *desktop.Node) {
+	for _, bar := range node.Children {
+		if elementOf(node).app.toolkit == qt && len(bar.Children) == 1 {
+			bar = bar.Children[0]
+		} else if elementOf(node).app.toolkit == qt || len(node.Children) > 3 {
+			continue
+		}
+		if node.Role == desktop.RoleGroup && bar.Role == desktop.RoleScrollBar {
 			node.Role = desktop.RoleScrollArea
 		}
 	}

@@ -178,7 +178,7 @@ func (r *reader) addChildren(parent *desktop.Node, objects ...object) {
 		e := elementOf(node)
 		enter := func() { checkSize(r.batch, node, func() { r.enter(node) }) }
 		if it := r.known[o]; it != nil {
-			e.role, e.name, e.states = it.role, it.name, it.states
+			e.role, e.name, e.states, e.cached = it.role, it.name, it.states, it
 			enter()
 		} else {
 			e.readFacts(r.batch, enter)
@@ -221,11 +221,10 @@ func (r *reader) tidy(nodes []*desktop.Node) []*desktop.Node {
 	for _, node := range nodes {
 		node.Children = r.tidy(node.Children)
 		adoptCaption(node)
-		switch r.app.toolkit {
-		case qt:
-			markQtScrollArea(node)
-		case gtk4:
+		if r.app.toolkit == gtk4 {
 			unwrapGTK4MenuButton(node)
+		} else if r.app.toolkit == qt || r.app.isGTK3 {
+			markScrollArea(node)
 		}
 	}
 	return slices.DeleteFunc(nodes, func(node *desktop.Node) bool { return !r.wants(node) })
