@@ -78,6 +78,10 @@ func TestMenusAndDragAndDropInGTK(t *testing.T) {
 	u.lua(`click("Send")`).exits(0) // The failure left no menu open.
 	same(t, pad.received("clicked"), "clicked Send")
 
+	pad.received()
+	u.lua(`click("Canvas") click("Canvas") drag("Canvas", "Canvas")`).exits(0)
+	same(t, pad.received("double")) // Separate actions on a target never pair up.
+
 	u.lua(`drag("Parcel", "Bin")`).exits(0)
 	pad.Until("dropped parcel")
 	other := u.openPad("Other", 700, 300)

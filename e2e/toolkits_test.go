@@ -85,13 +85,16 @@ func TestFormInEveryToolkit(t *testing.T) {
 					{`expect(uia.invoke{name = "Bold", nth = 1}):to_be_checked()`, "toggled Bold"},
 					{`expect("Agree"):to_be_checked(false) click("Agree") expect("Agree"):to_be_checked()`, "toggled Agree"},
 					{`fill("City", "Tromsø") fill("City", "Bodø") expect("City"):to_have_value("Bodø")`, "city Bodø"},
-					{`fill("Count", 42) press("tab")`, "count 42"},
+					{`fill("Count", 42)`, "count 42"},
 					{`fill("Colour", "Red") fill("Colour", "Blue") expect("Colour"):to_have_value("Blue")`, "colour Blue"},
 					{`fill("Search", "words") expect{role = "text", value = "words"}:to_be_focused() click("Far")`, "clicked Far"},
 					{`click("Vanish") wait_gone("Vanish") click("Front")`, "clicked Front"},
 				} {
 					u.lua(step[0]).exits(0)
 					hear(step[1])
+				}
+				if toolkit != "chromium" {
+					u.lua(`fill("Count", 999)`).exits(1, "from 0 to ")
 				}
 				u.lua(`fill("Fixed", "changed")`).exits(1, "read-only")
 				u.lua(`click{name = "Locked", timeout = 0.1}`).exits(1, "disabled")

@@ -132,6 +132,10 @@ func readLabel(b *batch, node *desktop.Node) {
 	} else {
 		get(b, e.property(accessible, "Description"), func(s string) { description = s; answered() })
 	}
+	if e.app.isGTK3 && (node.Role == desktop.RoleGroup || node.Role == desktop.RoleScrollBar || node.Role == desktop.RoleSeparator) {
+		answered() // A frame takes its label as its name.
+		return
+	}
 	get(b, e.call(accessible, "GetRelationSet"), func(related relations) {
 		if len(related[labelledBy]) == 0 {
 			answered()
