@@ -176,7 +176,7 @@ func choose(c *runtime.Call, spot runtime.Spot, args fillArgs) error {
 	}
 	if err = c.SetValue(spot.Found, args.With); errors.Is(err, desktop.ErrUnsupported) {
 		if err = clickAt(c, spot.Point); err == nil {
-			err = clickEntry(c, runtime.Target{Name: item, Wanted: runtime.MenuEntry, Scope: args.Scope, Timeout: args.Timeout}, 1)
+			_, err = clickEntry(c, runtime.Target{Name: item, Wanted: runtime.MenuEntry, Scope: args.Scope, Timeout: args.Timeout}, 1)
 		}
 	}
 	if failed := runtime.AsError(err); failed != nil && failed.Code == runtime.Timeout {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/cuscript/cuscript/internal/desktop"
 	"github.com/cuscript/cuscript/runtime"
 )
 
@@ -28,13 +29,43 @@ var _ = declare(runtime.Op{
 	if args.Background {
 		return nothing{}, invokeItem(c, args)
 	}
-	for depth, name := range args.Path {
-		if err := clickEntry(c, args.entry(name), depth); err != nil {
-			return nothing{}, err
-		}
-	}
-	return nothing{}, nil
+	return nothing{}, clickPath(c, args, true)
 })
+
+// clickPath clicks each name in turn. A menu can close by itself, as when the
+// focus is still moving, so it may be opened a second time.
+func clickPath(c *runtime.Call, args menuArgs, mayRepeat bool) error {
+	for depth, name := range args.Path {
+		if depth > 0 && mayRepeat && !opens(c, args.entry(name)) {
+			return clickPath(c, args, false)
+		}
+		clicked, err := clickEntry(c, args.entry(name), depth)
+		if err != nil {
+			return err
+		}
+		// A second click must not do something twice.
+		mayRepeat = mayRepeat && opensMenu(clicked)
+	}
+	return nil
+}
+
+// opensMenu knows how GTK 3, Qt and GTK 4, which nests two buttons, mark what has a menu.
+func opensMenu(node *desktop.Node) bool {
+	isButton := func(n *desktop.Node) bool { return n.NativeRole == "push button" }
+	return node.NativeRole == "menu" || slices.Contains(node.Actions, "ShowMenu") || slices.ContainsFunc(node.Children, isButton) ||
+		node.Parent != nil && (node.Parent.Role == desktop.RoleMenuBar || isButton(node.Parent))
+}
+
+// opens reports whether a menu, or else the entry itself, shows within a second.
+func opens(c *runtime.Call, entry runtime.Target) bool {
+	return c.Until(new(runtime.Seconds(1)), entry, func() error {
+		if open, err := c.MenuIsOpen(); open || err != nil {
+			return err
+		}
+		_, err := c.Find(entry)
+		return err
+	}) == nil
+}
 
 func (a menuArgs) entry(name string) runtime.Target {
 	return runtime.Target{Name: name, Wanted: runtime.MenuEntry, Scope: a.Scope, Timeout: a.Timeout}
@@ -59,18 +90,18 @@ func invokeItem(c *runtime.Call, args menuArgs) error {
 
 // clickEntry clicks a menu's entry. If it cannot, it closes the menus that the
 // call has opened, which would otherwise hold the keyboard and the pointer.
-func clickEntry(c *runtime.Call, entry runtime.Target, open int) error {
+func clickEntry(c *runtime.Call, entry runtime.Target, open int) (*desktop.Node, error) {
 	if open == 0 {
 		entry.Wanted = runtime.MenuOpener
 	}
 	spot, err := c.Reach(entry, true)
 	if err == nil {
-		return c.Click(spot.Point, "", 1)
+		return spot.Node(), c.Click(spot.Point, "", 1)
 	}
 	for range open + 1 {
 		if showing, _ := c.MenuIsOpen(); open == 0 || !showing || press(c, "escape") != nil {
 			break
 		}
 	}
-	return err
+	return nil, err
 }
