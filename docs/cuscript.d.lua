@@ -204,7 +204,7 @@ function apps.close(app, options) end
 ---@class apps.launch.Args
 ---@field app? string A program, or an installed application's name or id.
 ---@field args? string[] Its arguments. No shell reads them.
----@field env? table<string, string|Secret> Environment variables to add.
+---@field env? table<string, string|number|Secret> Environment variables to add.
 ---@field new? boolean Starts it even if it is running. So do args and env.
 ---@field timeout? number Seconds to wait for its window; 30 by default.
 
@@ -258,13 +258,13 @@ clipboard = {}
 function clipboard.get() end
 
 ---@class clipboard.set.Args
----@field text? string|Secret The text; not a secret.
+---@field text? string|number|Secret The text; not a secret.
 
 ---Puts text on the clipboard, where it stays after cuscript exits.
 ---```lua
 ---clipboard.set("hello")
 ---```
----@param text? string|Secret|clipboard.set.Args
+---@param text? string|number|Secret|clipboard.set.Args
 ---@param options? clipboard.set.Args
 function clipboard.set(text, options) end
 
@@ -503,7 +503,7 @@ function Expectation:to_match_screenshot(baseline, options) end
 function Expectation:to_match_tree(baseline, options) end
 
 ---@class fill.Args: Target
----@field with? string|Secret The new text, number or choice, or a secret.
+---@field with? string|number|Secret The new text, number or choice, or a secret.
 ---@field background? boolean Acts through accessibility, without moving the pointer or the focus, or else fails.
 
 ---Replaces a field's text, or chooses in a combo box, and reads it back.
@@ -511,7 +511,7 @@ function Expectation:to_match_tree(baseline, options) end
 ---fill{name = "City", with = "Oslo"}
 ---```
 ---@param name? string|number|fill.Args|Found
----@param with? string|Secret
+---@param with? string|number|Secret
 ---@param options? fill.Args
 function fill(name, with, options) end
 
@@ -531,7 +531,7 @@ function fs.read(path, options) end
 
 ---@class fs.write.Args
 ---@field path? string The file. Its folder is made if need be.
----@field text? string|Secret The content; not a secret.
+---@field text? string|number|Secret The content; not a secret.
 ---@field append? boolean Adds to the file instead of replacing it.
 
 ---Writes a text file, and returns its full path.
@@ -539,7 +539,7 @@ function fs.read(path, options) end
 ---fs.write("cuscript-out/total.txt", "42")
 ---```
 ---@param path? string|number|fs.write.Args
----@param text? string|Secret
+---@param text? string|number|Secret
 ---@param options? fs.write.Args
 ---@return string
 function fs.write(path, text, options) end
@@ -813,7 +813,7 @@ function secret(name, options) end
 function sleep(seconds, options) end
 
 ---@class type_text.Args
----@field text? string|Secret Any Unicode text, or a secret. A newline is Enter, and a tab is Tab.
+---@field text? string|number|Secret Any Unicode text, or a secret. A newline is Enter, and a tab is Tab.
 ---@field interval? number Seconds between characters.
 ---@field background? boolean Always an error: this needs real input.
 
@@ -821,7 +821,7 @@ function sleep(seconds, options) end
 ---```lua
 ---type_text("Grüße\n")
 ---```
----@param text? string|Secret|type_text.Args
+---@param text? string|number|Secret|type_text.Args
 ---@param options? type_text.Args
 function type_text(text, options) end
 
@@ -889,7 +889,7 @@ function uia.inspect(options) end
 function uia.invoke(name, options) end
 
 ---@class uia.set_value.Args: Target
----@field with? string|Secret The new text, number or choice, or a secret.
+---@field with? string|number|Secret The new text, number or choice, or a secret.
 ---@field background? boolean Acts through accessibility, without moving the pointer or the focus, or else fails.
 
 ---Sets a field's text, a slider's number or a combo box's choice, without the keyboard.
@@ -897,7 +897,7 @@ function uia.invoke(name, options) end
 ---uia.set_value{role = "slider", with = 80}
 ---```
 ---@param name? string|number|uia.set_value.Args|Found
----@param with? string|Secret
+---@param with? string|number|Secret
 ---@param options? uia.set_value.Args
 function uia.set_value(name, with, options) end
 

@@ -15,6 +15,7 @@ func TestBadRecipesExplainThemselves(t *testing.T) {
 		want   string
 	}{
 		{"local a = 1\nlocal b = = 2", 2, "recipe.lua:2: "},
+		{"click(“OK”)", 2, "curly quote"},
 		{"if true then\n  print(1)", 2, "`end` is missing"},
 		{"\n\nerror('my own')", 1, "recipe.lua:3: my own"},
 		{"local t\nprint(t.x)", 1, "recipe.lua:2: "},

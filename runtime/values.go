@@ -159,7 +159,7 @@ const (
 )
 
 // Also implements shape.Flexible.
-func (*Text) Also() string { return "Secret" }
+func (*Text) Also() string { return "number|Secret" }
 
 // Rewrite implements shape.Flexible.
 func (*Text) Rewrite(value any) any {

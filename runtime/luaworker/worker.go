@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"strings"
+	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/parse"
@@ -143,6 +144,10 @@ func describeSyntax(chunk Chunk, err error) string {
 	case syntax.Pos.Line == parse.EOF:
 		lines := strings.Count(strings.TrimRight(chunk.Source, "\r\n"), "\n") + 1
 		return fmt.Sprintf("%s:%d: %s at the end of the script; a bracket, quote or `end` is missing", chunk.Name, lines, syntax.Message)
+	}
+	if syntax.Token != "" && syntax.Token[0] >= utf8.RuneSelf {
+		return fmt.Sprintf("%s:%d: the character at column %d may stand only in a string or comment; retype any curly quote or no-break space",
+			chunk.Name, syntax.Pos.Line, syntax.Pos.Column)
 	}
 	// A string token is left out: it may be a password.
 	near := fmt.Sprintf("near %.20q", syntax.Token)
