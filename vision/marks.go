@@ -1,8 +1,9 @@
 package vision
 
 import (
-	"encoding/binary"
+	"bytes"
 	"image"
+	"math/bits"
 )
 
 // The first step of reading: find the edges in an image, take away the long
@@ -37,65 +38,89 @@ func findEdges(grey plane) plane {
 	edges := newPlane(grey.w, grey.h)
 	inStrips(grey.h, grey.w, func(top, bottom int) {
 		for y := top; y < bottom; y++ {
-			row, above, out := grey.row(y), grey.row(max(0, y-1)), edges.row(y)
-			for x := 1; x < len(row); x++ {
-				for x+8 < len(row) && word(row, x) == word(row, x-1) && word(row, x) == word(above, x) {
-					x += 8
-				}
-				if abs(int(row[x])-int(row[x-1])) >= edgeContrast {
-					out[x] = sideEdge
-				}
-				if abs(int(row[x])-int(above[x])) >= edgeContrast {
-					out[x] |= topEdge
-				}
+			if y > max(top, 1) && bytes.Equal(grey.pix[(y-2)*grey.w:y*grey.w], grey.pix[(y-1)*grey.w:(y+1)*grey.w]) {
+				copy(edges.row(y), edges.row(y-1))
+				continue
 			}
+			flagEdges(edges.row(y), grey.row(y), grey.row(max(0, y-1)))
+			flagLevelRules(edges.row(y))
 		}
 	})
-	flagRules(edges)
+	flagUprightRules(edges)
 	return edges
 }
 
-func word(row []uint8, x int) uint64 { return binary.LittleEndian.Uint64(row[x:]) }
+func flagEdges(out, row, above []uint8) {
+	for start := 1; start < len(row); start += 8 {
+		if start+8 <= len(row) && word(row, start) == word(row, start-1) && word(row, start) == word(above, start) {
+			continue
+		}
+		for x := start; x < min(start+8, len(row)); x++ {
+			if abs(int(row[x])-int(row[x-1])) >= edgeContrast {
+				out[x] = sideEdge
+			}
+			if abs(int(row[x])-int(above[x])) >= edgeContrast {
+				out[x] |= topEdge
+			}
+		}
+	}
+}
+
+// nextFlagged returns the first pixel from x on that has one of the flags, or the row's length.
+func nextFlagged(row []uint8, x int, flags uint8) int {
+	rest, mask := row[x:], uint64(flags)*everyByte
+	for len(rest) >= 32 && (word(rest, 0)|word(rest, 8)|word(rest, 16)|word(rest, 24))&mask == 0 {
+		rest = rest[32:]
+	}
+	for ; len(rest) >= 8; rest = rest[8:] {
+		if found := word(rest, 0) & mask; found != 0 {
+			return len(row) - len(rest) + bits.TrailingZeros64(found)/8
+		}
+	}
+	for len(rest) > 0 && rest[0]&flags == 0 {
+		rest = rest[1:]
+	}
+	return len(row) - len(rest)
+}
 
 // eachRun calls visit for each run of pixels in a row that have one of the flags.
 func eachRun(row []uint8, flags uint8, visit func(start, end int)) {
-	for x := 0; x < len(row); x++ {
-		for x+8 < len(row) && word(row, x)&(uint64(flags)*0x01010101_01010101) == 0 {
-			x += 8
-		}
+	for x := nextFlagged(row, 0, flags); x < len(row); x = nextFlagged(row, x, flags) {
 		start := x
 		for x < len(row) && row[x]&flags != 0 {
 			x++
 		}
-		if x > start {
-			visit(start, x)
-		}
+		visit(start, x)
 	}
 }
 
-// flagRules turns long straight edges into rules.
-func flagRules(edges plane) {
-	for y := range edges.h {
-		row := edges.row(y)
-		eachRun(row, topEdge, func(start, end int) {
-			if end-start >= levelRuleLength {
-				for x := start; x < end; x++ {
-					row[x] = row[x]&^topEdge | levelRule
-				}
-			}
-		})
-		eachRun(row, sideEdge, func(start, end int) {
+// flagLevelRules turns the long top edges of a row into rules.
+func flagLevelRules(row []uint8) {
+	eachRun(row, topEdge, func(start, end int) {
+		if end-start >= levelRuleLength {
 			for x := start; x < end; x++ {
-				if y == 0 || edges.row(y - 1)[x]&sideEdge == 0 {
-					flagUprightRule(edges, x, y)
-				}
+				row[x] = row[x]&^topEdge | levelRule
+			}
+		}
+	})
+}
+
+// flagUprightRules turns long side edges into rules. Each is sure to cross one of the rows looked at.
+func flagUprightRules(edges plane) {
+	for y := 0; y < edges.h; y += uprightRuleLength {
+		eachRun(edges.row(y), sideEdge, func(start, end int) {
+			for x := start; x < end; x++ {
+				flagUprightRule(edges, x, y)
 			}
 		})
 	}
 }
 
-func flagUprightRule(edges plane, x, top int) {
-	bottom := top
+func flagUprightRule(edges plane, x, through int) {
+	top, bottom := through, through
+	for top > 0 && edges.pix[(top-1)*edges.w+x]&sideEdge != 0 {
+		top--
+	}
 	for bottom < edges.h && edges.pix[bottom*edges.w+x]&sideEdge != 0 {
 		bottom++
 	}
@@ -114,12 +139,18 @@ func findMarks(edges plane) []mark {
 		above, here = here, above[:0]
 		next := 0
 		eachRun(edges.row(y), anyEdge, func(start, end int) {
-			id := sets.add()
-			marks = append(marks, markOfRun(edges, start, end, y))
 			for next < len(above) && above[next].end < start {
 				next++
 			}
-			for i := next; i < len(above) && above[i].start <= end; i++ {
+			part, id := markOfRun(edges, start, end, y), len(marks)
+			if next < len(above) && above[next].start <= end {
+				id = above[next].id
+				marks[id].absorb(part)
+			} else {
+				marks = append(marks, part)
+				sets.add()
+			}
+			for i := next + 1; i < len(above) && above[i].start <= end; i++ {
 				sets.join(above[i].id, id)
 			}
 			here = append(here, run{start, end, id})

@@ -52,8 +52,12 @@ func (p *pattern) likely(ctx context.Context, in *scene, o MatchOptions) []Match
 		if misses == patience || ctx.Err() != nil {
 			break
 		}
+		misses++
+		if p.scale != 1 && limit == nearMiss && p.redrawn().rulesOut(in.image, p.boxAt(in.image, guess), slackOf(p.sketch.factor), limit) {
+			continue
+		}
 		place := p.score(in.image, p.align(in.image, guess, p.sketch.factor), limit)
-		if misses++; o.accepts(place) {
+		if o.accepts(place) {
 			misses = 0
 		}
 		places = append(places, place)
@@ -85,18 +89,24 @@ func (p *pattern) closest(ctx context.Context, in *scene) []Match {
 	return places
 }
 
+// boxAt returns the pattern's box at a guess, moved onto the screen.
+func (p *pattern) boxAt(screen *Image, guess image.Point) image.Rectangle {
+	last := screen.Rect.Max.Sub(p.grey.bounds().Size())
+	return p.grey.bounds().Add(image.Pt(min(guess.X, last.X), min(guess.Y, last.Y)))
+}
+
+// slackOf is how far off a guess may be when made on a screen shrunk by factor.
+func slackOf(factor int) int { return factor/2 + 1 }
+
 // align returns the box near a guess where the pattern fits best.
 func (p *pattern) align(screen *Image, guess image.Point, factor int) image.Rectangle {
-	size := p.grey.bounds().Size()
-	last := screen.Rect.Max.Sub(size)
-	guess = image.Pt(min(guess.X, last.X), min(guess.Y, last.Y))
-	window := image.Rectangle{Min: guess, Max: guess.Add(size)}.Inset(-(factor/2 + 1)).Intersect(screen.Rect)
+	window := p.boxAt(screen, guess).Inset(-slackOf(factor)).Intersect(screen.Rect)
 	var mask plane
 	if p.template.masked {
 		mask = p.mask
 	}
 	at := window.Min.Add(bestFit(greyOf(screen.Sub(window)), p.grey, mask))
-	return image.Rectangle{Min: at, Max: at.Add(size)}
+	return p.grey.bounds().Add(at)
 }
 
 // score gives 0 as soon as it meets a fault over the limit.

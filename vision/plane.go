@@ -1,8 +1,10 @@
 package vision
 
 import (
+	"bytes"
 	"encoding/binary"
 	"image"
+	"math/bits"
 	"runtime"
 	"sync"
 )
@@ -67,40 +69,62 @@ func greyOf(m *Image) plane {
 	grey := newPlane(m.Rect.Dx(), m.Rect.Dy())
 	inStrips(grey.h, grey.w, func(top, bottom int) {
 		for y := top; y < bottom; y++ {
-			in, out := m.row(y), grey.row(y)
-			for x := 0; x < len(out) && len(in) >= pixelBytes; x++ {
-				out[x] = uint8(brightness(binary.LittleEndian.Uint32(in)))
-				in = in[pixelBytes:]
+			if y > top && bytes.Equal(m.row(y), m.row(y-1)) {
+				copy(grey.row(y), grey.row(y-1))
+			} else {
+				greyRow(grey.row(y), m.row(y))
 			}
 		}
 	})
 	return grey
 }
 
+// greyRow takes eight pixels at a time, since on a screen they are mostly of one colour.
+func greyRow(out, in []byte) {
+	for ; len(out) >= 8 && len(in) >= 8*pixelBytes; out, in = out[8:], in[8*pixelBytes:] {
+		pair := word(in, 0)
+		if (pair^bits.RotateLeft64(pair, 32))|(pair^word(in, 8))|(pair^word(in, 16))|(pair^word(in, 24)) == 0 {
+			binary.LittleEndian.PutUint64(out, uint64(brightness(uint32(pair)))*everyByte)
+			continue
+		}
+		for x := range 8 {
+			out[x] = uint8(brightness(pixelAt(in, x*pixelBytes)))
+		}
+	}
+	for x := range out {
+		out[x] = uint8(brightness(pixelAt(in, x*pixelBytes)))
+	}
+}
+
+// everyByte times a byte is a word of eight such bytes.
+const everyByte = 0x01010101_01010101
+
+func word(row []uint8, x int) uint64 { return binary.LittleEndian.Uint64(row[x : x+8]) }
+
 // quarterOf returns the mean brightness of each whole square of 4 by 4 pixels.
 // It is the only pass over the full screen that most searches make.
 func quarterOf(m *Image) plane {
-	const lanes = 0x00ff00ff_00ff00ff
 	quarter := newPlane(m.Rect.Dx()/4, m.Rect.Dy()/4)
 	inStrips(quarter.h, 4*m.Rect.Dx(), func(top, bottom int) {
 		for y := top; y < bottom; y++ {
-			rows := [4][]byte{m.row(4 * y), m.row(4*y + 1), m.row(4*y + 2), m.row(4*y + 3)}
-			out := quarter.row(y)
-			for x := range out {
-				var blueRed, green uint64
-				for i := range rows {
-					four := (*[16]byte)(rows[i][16*x:])
-					a, b := binary.LittleEndian.Uint64(four[:8]), binary.LittleEndian.Uint64(four[8:])
-					blueRed += a&lanes + b&lanes
-					green += a>>8&lanes + b>>8&lanes
-				}
-				blueRed += blueRed >> 32
-				green += green >> 32
-				out[x] = uint8((blueRed&0xffff*blueShare + green&0xffff*greenShare + blueRed>>16&0xffff*redShare + 2048) >> 12)
-			}
+			quarterRow(quarter.row(y), m.row(4*y), m.row(4*y+1), m.row(4*y+2), m.row(4*y+3))
 		}
 	})
 	return quarter
+}
+
+func quarterRow(out, first, second, third, fourth []byte) {
+	const lanes = 0x00ff00ff_00ff00ff
+	for x := range out {
+		p, q, r, s := (*[16]byte)(first[16*x:]), (*[16]byte)(second[16*x:]), (*[16]byte)(third[16*x:]), (*[16]byte)(fourth[16*x:])
+		a, b, c, d := word(p[:], 0), word(p[:], 8), word(q[:], 0), word(q[:], 8)
+		e, f, g, h := word(r[:], 0), word(r[:], 8), word(s[:], 0), word(s[:], 8)
+		blueRed := a&lanes + b&lanes + c&lanes + d&lanes + e&lanes + f&lanes + g&lanes + h&lanes
+		green := a>>8&lanes + b>>8&lanes + c>>8&lanes + d>>8&lanes + e>>8&lanes + f>>8&lanes + g>>8&lanes + h>>8&lanes
+		blueRed += blueRed >> 32
+		green += green >> 32
+		out[x] = uint8((blueRed&0xffff*blueShare + green&0xffff*greenShare + blueRed>>16&0xffff*redShare + 2048) >> 12)
+	}
 }
 
 // stripCount says among how many cores it pays to share work on so many pixels.

@@ -1,6 +1,7 @@
 package vision
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"slices"
@@ -15,6 +16,8 @@ type redrawn struct {
 	// sure masks out the rim, where blur mixes in whatever lies around the template.
 	sure  plane
 	tiles []image.Rectangle
+	// telling holds a few tiles that lie apart and have the most contrast.
+	telling []image.Rectangle
 }
 
 const (
@@ -51,17 +54,40 @@ func newRedrawn(t *Template, scale float64) *redrawn {
 		return abs(tile.Min.X+tile.Max.X-t.grey.w) + 4*abs(tile.Min.Y+tile.Max.Y-t.grey.h)
 	}
 	slices.SortStableFunc(r.tiles, func(a, b image.Rectangle) int { return offCentre(a) - offCentre(b) })
+	r.telling = r.tellingTiles()
 	return r
+}
+
+func (r *redrawn) tellingTiles() (telling []image.Rectangle) {
+	const count = 8
+	tiles := slices.Clone(r.tiles[:min(len(r.tiles), 64*count)])
+	slices.SortStableFunc(tiles, func(a, b image.Rectangle) int { return cmp.Compare(r.allowance(b), r.allowance(a)) })
+	for _, tile := range tiles {
+		if len(telling) < count && !slices.ContainsFunc(telling, tile.Overlaps) {
+			telling = append(telling, tile)
+		}
+	}
+	return telling
+}
+
+// rulesOut reports whether a telling tile has a fault over the limit wherever
+// the box is moved within slack pixels. That is far cheaper than aligning it.
+func (r *redrawn) rulesOut(screen *Image, box image.Rectangle, slack int, limit float64) bool {
+	reach := image.Pt(maxShiftX+2*slack*r.soft.w/box.Dx()+1, maxShiftY+2*slack*r.soft.h/box.Dy()+1)
+	return slices.ContainsFunc(r.telling, func(tile image.Rectangle) bool {
+		most := int(limit * r.allowance(tile))
+		return r.leastGap(r.sample(screen, box, tile, reach), tile, most, most+1) > most
+	})
 }
 
 // score gives 0 as soon as it meets a fault over the limit.
 func (r *redrawn) score(screen *Image, box image.Rectangle, limit float64) float64 {
 	t := r.template
-	seen := r.sample(screen, box)
+	seen := r.sample(screen, box, t.grey.bounds(), image.Pt(maxShiftX, maxShiftY))
 	worst, wrong := 0.0, 0
 	for _, tile := range r.tiles {
 		allowance := r.allowance(tile)
-		fault := float64(r.leastGap(seen, tile, int(min(worst, 1)*allowance))) / allowance
+		fault := float64(r.leastGap(seen, tile, int(min(worst, 1)*allowance), math.MaxInt)) / allowance
 		if fault > limit {
 			return 0
 		}
@@ -83,32 +109,43 @@ func (r *redrawn) allowance(tile image.Rectangle) float64 {
 	return 2 + nearShare*float64(lightest-darkest) + wholeShare*float64(r.template.contrast)
 }
 
-// sample returns the screen around box, blurred, at every half pixel of the template.
-func (r *redrawn) sample(screen *Image, box image.Rectangle) plane {
-	window := box.Inset(-box.Dx() * (maxShiftX + 4) / (2 * r.soft.w)).Intersect(screen.Rect)
-	axis := func(length, pixels, margin, shift int, blur float64) sampling {
-		step := float64(pixels) / float64(length)
-		return sampling{
-			count: 2 * (length + shift), step: step / 2, radius: blur * max(1, step),
-			start: float64(margin) + step/4 - float64(shift)*step/2,
-		}
-	}
-	margin := box.Min.Sub(window.Min)
-	return greyOf(screen.Sub(window)).resampled(
-		axis(r.soft.w, box.Dx(), margin.X, maxShiftX, blurX), axis(r.soft.h, box.Dy(), margin.Y, maxShiftY, blurY))
+// sampled is the screen, blurred, at every half pixel of a part of the template
+// and as far around it as its tiles may shift.
+type sampled struct {
+	plane
+	corner, reach image.Point
 }
 
-// leastGap is a tile's worst pixel at its best shift, or at any shift that is good enough.
-func (r *redrawn) leastGap(seen plane, tile image.Rectangle, enough int) int {
-	least := math.MaxInt
-	for i := 0; i <= 2*maxShiftY; i++ {
-		for j := 0; j <= 2*maxShiftX && least > enough; j++ {
-			dx, dy := maxShiftX+outwards(j), maxShiftY+outwards(i)
+func (r *redrawn) sample(screen *Image, box, part image.Rectangle, reach image.Point) sampled {
+	axis := func(length, pixels, origin, from, to, shift int, blur float64) sampling {
+		step := float64(pixels) / float64(length)
+		return sampling{
+			count: 2 * (to - from + shift), step: step / 2, radius: blur * max(1, step),
+			start: float64(origin) + step/4 + float64(2*from-shift)*step/2,
+		}
+	}
+	across := axis(r.soft.w, box.Dx(), box.Min.X, part.Min.X, part.Max.X, reach.X, blurX)
+	down := axis(r.soft.h, box.Dy(), box.Min.Y, part.Min.Y, part.Max.Y, reach.Y, blurY)
+	left, right := across.extent()
+	top, bottom := down.extent()
+	window := screen.Sub(image.Rect(left, top, right, bottom))
+	across.start -= float64(window.Rect.Min.X)
+	down.start -= float64(window.Rect.Min.Y)
+	return sampled{plane: greyOf(window).resampled(across, down), corner: part.Min, reach: reach}
+}
+
+// leastGap is a tile's worst pixel at its best shift, or at any shift that is
+// good enough. It is never more than the ceiling.
+func (r *redrawn) leastGap(seen sampled, tile image.Rectangle, enough, ceiling int) int {
+	least := ceiling
+	for i := 0; i <= 2*seen.reach.Y; i++ {
+		for j := 0; j <= 2*seen.reach.X && least > enough; j++ {
+			dx, dy := seen.reach.X+outwards(j)-2*seen.corner.X, seen.reach.Y+outwards(i)-2*seen.corner.Y
 			gap := 0
 			for y := tile.Min.Y; y < tile.Max.Y && gap < least; y++ {
-				levels, wanted, opacity := seen.row(2*y + dy)[dx:], r.soft.row(y), r.sure.row(y)
+				levels, wanted, opacity := seen.row(2*y+dy), r.soft.row(y), r.sure.row(y)
 				for x := tile.Min.X; x < tile.Max.X; x++ {
-					gap = max(gap, abs(int(levels[2*x])-int(wanted[x]))&int(opacity[x]))
+					gap = max(gap, abs(int(levels[2*x+dx])-int(wanted[x]))&int(opacity[x]))
 				}
 			}
 			least = min(least, gap)

@@ -30,6 +30,11 @@ func stretch(from, to int) sampling {
 	return sampling{count: to, step: step, radius: max(1, 0.75*step)}
 }
 
+// extent returns the input pixels that the taps may touch.
+func (s sampling) extent() (first, end int) {
+	return int(math.Floor(s.start - s.radius)), int(math.Ceil(s.start + float64(s.count)*s.step + s.radius))
+}
+
 // taps returns the weights for an input of the given length, whose end pixels repeat outwards.
 func (s sampling) taps(length int) []tap {
 	taps := make([]tap, s.count)
