@@ -9,7 +9,7 @@ import (
 
 // Tesseract learned from lines of prose and guesses wildly at a lone character.
 // So arithmetic signs are told by their shape, and other characters are shown
-// to it both alone and three times over.
+// to it alone and, unless that gives a sure digit, three times over.
 
 // interval is a run of rows.
 type interval struct{ start, end int }

@@ -6,14 +6,11 @@ import (
 	"hash/maphash"
 	"image"
 	"slices"
+	"strings"
 )
 
-const (
-	// maxEngines bounds the memory of reading, whatever the number of cores.
-	maxEngines = 4
-	// maxRemembered is how many lines each generation of the cache holds.
-	maxRemembered = 4096
-)
+// maxRemembered is how many lines each generation of the cache holds.
+const maxRemembered = 4096
 
 // Reader reads the text in images. It remembers lines by their pixels, so
 // reading a screen again costs only what has changed. It is safe for concurrent
@@ -57,12 +54,18 @@ func (r *Reader) Read(ctx context.Context, m *Image, language string) (Page, err
 	case <-ctx.Done():
 		return Page{}, ctx.Err()
 	}
-	if err := r.recogniser.check(language); err != nil {
-		return Page{}, err
+	// A lone pack is checked last: reading proves it, and so no engine waits for another.
+	if strings.Contains(language, "+") {
+		if err := r.recogniser.check(ctx, language); err != nil {
+			return Page{}, err
+		}
 	}
 
 	crops := cropLines(greyOf(m))
 	readings, err := r.readCrops(ctx, language, crops)
+	if err == nil {
+		err = r.recogniser.check(ctx, language)
+	}
 	if err != nil {
 		return Page{}, err
 	}
@@ -94,7 +97,7 @@ func (r *Reader) readCrops(ctx context.Context, language string, crops []crop) (
 			unread = append(unread, c.ink)
 		}
 	}
-	fresh, err := readInk(ctx, &r.recogniser, language, unread)
+	fresh, err := r.recogniser.recognise(ctx, language, unread)
 	if err != nil {
 		return nil, err
 	}

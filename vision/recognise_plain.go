@@ -3,128 +3,124 @@
 package vision
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"image"
+	"io"
 	"os"
 	"os/exec"
-	"runtime"
-	"slices"
-	"strconv"
 	"strings"
-	"sync"
 )
 
 func ocrEngine() string { return "the tesseract program" }
 
-// recogniser reads lines of text with the tesseract program. The zero value is ready.
-type recogniser struct {
-	checked sync.Map // the languages known to be installed
+// effortOfStarting is how many characters take as long to read as an engine takes to start.
+const effortOfStarting = 200
+
+// engine is a running tesseract program. For each file name on its input it
+// prints a page of hOCR, and it ends when that input does.
+type engine struct {
+	language   string
+	program    *exec.Cmd
+	slate      *slate
+	names      io.Writer
+	pages      *bufio.Reader
+	complaints lastWords
 }
 
-// startCost is how wide a line takes as long to read as the program takes to start.
-const startCost = 4000
-
-// recognise returns the words of each line.
-func (r *recogniser) recognise(ctx context.Context, language string, lines []plane) ([][]Span, error) {
-	width := 0
-	for _, line := range lines {
-		width += line.w
+func startEngine(language string) (*engine, error) {
+	args := []string{"stdin", "stdout", "-l", language, "-c", "stream_filelist=1", "-c", "tessedit_create_hocr=1"}
+	for name, value := range engineSettings() {
+		args = append(args, "-c", name+"="+value)
 	}
-	words := make([][]Span, len(lines))
-	errs := make([]error, min(runtime.GOMAXPROCS(0), maxEngines, len(lines), 1+width/startCost))
-	inParallel(len(errs), func(worker int) {
-		var share []plane
-		for i := worker; i < len(lines); i += len(errs) {
-			share = append(share, lines[i])
-		}
-		var table string
-		table, errs[worker] = runTesseract(ctx, multiPageTIFF(share), "stdin", "stdout", "-l", language, "--psm", "13",
-			"-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1")
-		for i, page := range parseTSV(table, len(share)) {
-			words[worker+i*len(errs)] = page
-		}
-	})
-	for _, err := range errs {
-		if err != nil {
-			return nil, err
-		}
+	e := &engine{language: language, program: tesseract(args...)}
+	e.program.Stderr = &e.complaints
+	var err error
+	if e.slate, err = newSlate(e.program); err != nil {
+		return nil, fmt.Errorf("cannot make a file for tesseract to read: %w", err)
 	}
-	return words, nil
-}
-
-// check returns a MissingError unless every pack of the language is installed.
-func (r *recogniser) check(language string) error {
-	if _, ok := r.checked.Load(language); ok {
-		return nil
+	var pages io.Reader
+	if e.names, err = e.program.StdinPipe(); err == nil {
+		pages, err = e.program.StdoutPipe()
 	}
-	packs, err := installedPacks()
+	if err == nil {
+		err = e.program.Start()
+	}
 	if err != nil {
-		return err
+		e.slate.close()
+		return nil, programError(err, nil)
 	}
-	for name := range strings.SplitSeq(language, "+") {
-		if !slices.Contains(packs, name) {
-			return missingPack(name)
-		}
-	}
-	r.checked.Store(language, true)
-	return nil
+	e.pages = bufio.NewReader(pages)
+	return e, nil
 }
 
-func (r *recogniser) close() { r.checked.Clear() }
+func (e *engine) kill() { _ = e.program.Process.Kill() }
+
+func (e *engine) close() {
+	e.kill()
+	_ = e.program.Wait()
+	e.slate.close()
+}
+
+func (e *engine) read(ctx context.Context, line plane) ([]Span, error) {
+	defer context.AfterFunc(ctx, e.kill)()
+	// What the screen showed is kept no longer than needed.
+	defer func() { _ = e.slate.Truncate(0) }()
+	if _, err := e.slate.WriteAt(line.pgm(), 0); err != nil {
+		return nil, fmt.Errorf("cannot write a file for tesseract to read: %w", err)
+	}
+	// If the program has gone, the missing page tells.
+	_, _ = fmt.Fprintln(e.names, e.slate.path)
+	words, err := readHOCR(e.pages)
+	if err == nil {
+		return words, nil
+	}
+	err = cmp.Or(e.program.Wait(), err)
+	if bytes.Contains(e.complaints, []byte("Failed loading language")) {
+		return nil, missingPack(e.language)
+	}
+	return nil, programError(err, e.complaints)
+}
+
+// lastWords keeps the end of what is written to it.
+type lastWords []byte
+
+func (w *lastWords) Write(text []byte) (int, error) {
+	const most = 300
+	*w = append(*w, text...)
+	*w = (*w)[max(0, len(*w)-most):]
+	return len(text), nil
+}
 
 func installedPacks() ([]string, error) {
-	list, err := runTesseract(context.Background(), nil, "--list-langs")
-	_, names, _ := strings.Cut(list, "\n") // after the heading
-	return strings.Fields(names), err
+	var complaints lastWords
+	program := tesseract("--list-langs")
+	program.Stderr = &complaints
+	list, err := program.Output()
+	if err != nil {
+		return nil, programError(err, complaints)
+	}
+	_, names, _ := strings.Cut(string(list), "\n") // after the heading
+	return strings.Fields(names), nil
 }
 
-func runTesseract(ctx context.Context, input []byte, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "tesseract", args...)
+// tesseract prepares the program, which outlives the call that starts it.
+func tesseract(args ...string) *exec.Cmd {
+	program := exec.CommandContext(context.Background(), "tesseract", args...)
 	// OpenMP's threads spin while they wait, which stalls a busy machine.
-	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1")
-	cmd.Stdin = bytes.NewReader(input)
-	var complaints bytes.Buffer
-	cmd.Stderr = &complaints
-	out, err := cmd.Output()
-	switch {
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	case errors.Is(err, exec.ErrNotFound):
-		return "", &MissingError{
+	program.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1")
+	return program
+}
+
+func programError(err error, complaints lastWords) error {
+	if errors.Is(err, exec.ErrNotFound) {
+		return &MissingError{
 			Cause: "reading text needs the tesseract program, which is not on the PATH",
 			Fix:   "sudo apt-get install tesseract-ocr",
 		}
-	case err != nil:
-		return "", fmt.Errorf("tesseract failed (%w): %.300s; reinstall it and its language packs", err, bytes.TrimSpace(complaints.Bytes()))
 	}
-	return string(out), nil
-}
-
-// parseTSV returns the words on each page of Tesseract's table.
-func parseTSV(table string, pages int) [][]Span {
-	const level, page, left, top, width, height, confidence, text = 0, 1, 6, 7, 8, 9, 10, 11
-	const wordLevel = "5"
-	words := make([][]Span, pages)
-	for row := range strings.Lines(table) {
-		fields := strings.Split(row, "\t")
-		if len(fields) <= text || fields[level] != wordLevel {
-			continue
-		}
-		number := func(column int) int {
-			whole, _, _ := strings.Cut(fields[column], ".")
-			n, _ := strconv.Atoi(whole)
-			return n
-		}
-		if i := number(page) - 1; i >= 0 && i < pages {
-			words[i] = append(words[i], Span{
-				Text:       strings.TrimSpace(fields[text]),
-				Box:        image.Rect(0, 0, number(width), number(height)).Add(image.Pt(number(left), number(top))),
-				Confidence: float64(min(max(number(confidence), 0), 100)) / 100,
-			})
-		}
-	}
-	return words
+	return fmt.Errorf("tesseract failed (%w): %s; reinstall it and its language packs", err, bytes.TrimSpace(complaints))
 }

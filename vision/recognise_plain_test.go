@@ -3,7 +3,9 @@
 package vision
 
 import (
+	"bufio"
 	"errors"
+	"strings"
 	"testing"
 )
 
@@ -15,10 +17,20 @@ func TestMissingProgram(t *testing.T) {
 	}
 }
 
-func FuzzParseTSV(f *testing.F) {
-	f.Add("5\t2\t1\t1\t1\t1\t10\t6\t80\t36\t96.5\tSave\n")
-	f.Fuzz(func(t *testing.T, table string) {
-		for _, word := range parseTSV(table, 2)[1] {
+func TestReplacesAProgramThatWasKilled(t *testing.T) {
+	r := newReader(t)
+	must(r.Read(t.Context(), label("Open", black, white), ""))
+	must(0, r.recogniser.idle[0].program.Process.Kill())
+	if page, err := r.Read(t.Context(), label("R&D <new>", black, white), ""); err != nil || page.Text() != "R&D <new>" {
+		t.Errorf("read %q, %v", page.Text(), err)
+	}
+}
+
+func FuzzReadHOCR(f *testing.F) {
+	f.Add("<span class='ocrx_word' id='word_1_1' title='bbox 10 6 90 42; x_wconf 96'>Save</span>\n  </div>\n")
+	f.Fuzz(func(t *testing.T, page string) {
+		words, _ := readHOCR(bufio.NewReader(strings.NewReader(page)))
+		for _, word := range words {
 			if word.Confidence < 0 || word.Confidence > 1 {
 				t.Errorf("got %v", word)
 			}

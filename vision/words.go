@@ -1,60 +1,116 @@
 package vision
 
 import (
-	"context"
 	"image"
+	"slices"
+	"strings"
 )
 
-// The last step of reading: show each crop to Tesseract as it likes to see
-// text, large and black on white with a margin.
+// The last step of reading: show each crop to Tesseract, black on white with a
+// margin. Its time grows with the width of what it is shown, so a crop is read
+// small first, and larger only if that leaves doubt.
 
-const lineHeight, sideMargin, topMargin = 36, 6, 6
+const (
+	// lineHeight is the height of Tesseract's network. It would rescale any other.
+	lineHeight = 36
+	// sideMargin is narrow, as Tesseract imagines quotation marks in a wide one.
+	sideMargin = 2
+	// The heights at which tall letters are shown.
+	quickSize, carefulSize = 15, 20
+	// The confidences that make a second reading needless. No dictionary guards digits.
+	sureOfWords, sureOfDigits = 0.5, 0.9
+)
 
-// readInk returns the words of each crop, in its own coordinates.
-func readInk(ctx context.Context, r *recogniser, language string, inks []plane) ([][]Span, error) {
+// lineReader returns the words that Tesseract finds in a printed line.
+type lineReader func(line plane) ([]Span, error)
+
+// readInk returns the words of a crop, in its own coordinates.
+func readInk(read lineReader, ink plane) ([]Span, error) {
 	const signConfidence = 0.9
-	readings := make([][]Span, len(inks))
-	var lines []plane
-	firstLine := map[int]int{} // of each ink that Tesseract is to read
-	for i, ink := range inks {
-		if sign := signOf(ink); sign != "" {
-			readings[i] = []Span{{Text: sign, Box: inkBounds(ink, ink.bounds()), Confidence: signConfidence}}
-			continue
-		}
-		firstLine[i] = len(lines)
-		lines = append(lines, printed(ink))
-		if isLoneGlyph(ink) {
-			lines = append(lines, printed(repeated(ink)))
-		}
+	if sign := signOf(ink); sign != "" {
+		return []Span{{Text: sign, Box: inkBounds(ink, ink.bounds()), Confidence: signConfidence}}, nil
 	}
-	if len(lines) == 0 {
-		return readings, nil
+	if isLoneGlyph(ink) {
+		return readGlyph(read, ink)
 	}
-	results, err := r.recognise(ctx, language, lines)
+	quick, err := readAtSize(read, ink, quickSize)
+	if err != nil || isSure(quick) {
+		return quick, err
+	}
+	careful, err := readAtSize(read, ink, carefulSize)
+	if meanConfidence(quick) > meanConfidence(careful) {
+		return quick, err
+	}
+	return careful, err
+}
+
+func readGlyph(read lineReader, ink plane) ([]Span, error) {
+	alone, err := read(printed(ink, carefulSize))
 	if err != nil {
 		return nil, err
 	}
-	for i, j := range firstLine {
-		if isLoneGlyph(inks[i]) {
-			readings[i] = glyphOf(results[j], results[j+1], inks[i])
-		} else {
-			readings[i] = placeWords(results[j], lines[j], inks[i])
-		}
+	if s := joinSpans(alone); len(s.Text) == 1 && hasDigit(s) && isSure(alone) {
+		return glyphOf(alone, nil, ink), nil
 	}
-	return readings, nil
+	thrice, err := read(printed(repeated(ink), quickSize))
+	return glyphOf(alone, thrice, ink), err
 }
 
-func printed(ink plane) plane {
+func readAtSize(read lineReader, ink plane, size int) ([]Span, error) {
+	line := printed(ink, size)
+	words, err := read(line)
+	return placeWords(words, line, ink), err
+}
+
+func hasDigit(s Span) bool { return strings.ContainsAny(s.Text, "0123456789") }
+
+func isSure(words []Span) bool {
+	return len(words) > 0 && !slices.ContainsFunc(words, func(w Span) bool {
+		return w.Confidence < sureOfWords || hasDigit(w) && w.Confidence < sureOfDigits
+	})
+}
+
+func meanConfidence(words []Span) (mean float64) {
+	for _, w := range words {
+		mean += w.Confidence / float64(len(words))
+	}
+	return mean
+}
+
+// printed scales the ink so that its tall letters have the given height.
+func printed(ink plane, size int) plane {
 	const maxWidth = 30000 // Tesseract's coordinates are 16-bit
-	large := ink.resized(min(maxWidth, max(1, ink.w*lineHeight/ink.h)), lineHeight)
-	line := newPlane(large.w+2*sideMargin, large.h+2*topMargin)
-	for y := range large.h {
-		copy(line.row(y + topMargin)[sideMargin:], large.row(y))
+	tall := letterHeight(ink)
+	height := min(lineHeight-2, (ink.h*size+tall/2)/tall)
+	scaled := ink.resized(min(maxWidth, max(1, ink.w*height/ink.h)), height)
+	line := newPlane(scaled.w+2*sideMargin, lineHeight)
+	for y := range scaled.h {
+		copy(line.row(y + (lineHeight-height)/2)[sideMargin:], scaled.row(y))
 	}
 	for i, level := range line.pix {
 		line.pix[i] = ^level
 	}
 	return line
+}
+
+// letterHeight measures from the top of the ink to the baseline, below which
+// the rows hold much less of it.
+func letterHeight(ink plane) int {
+	box := inkBounds(ink, ink.bounds())
+	weight := func(y int) (sum int) {
+		for _, level := range ink.row(y) {
+			sum += int(level)
+		}
+		return sum
+	}
+	baseline := box.Max.Y
+	if ink.w > ink.h+1 {
+		middle := weight((box.Min.Y + box.Max.Y) / 2)
+		for baseline > box.Max.Y-box.Dy()/3 && 2*weight(baseline-1) < middle {
+			baseline--
+		}
+	}
+	return max(1, baseline-box.Min.Y)
 }
 
 // placeWords moves boxes from the printed line back to its ink, and fits them to it.
