@@ -15,25 +15,34 @@ type crop struct {
 }
 
 func cropLines(grey plane) []crop {
-	var crops []crop
-	for _, box := range findLines(findEdges(grey)) {
-		// A box ends one pixel after its ink; take one before it too.
-		box = image.Rectangle{Min: box.Min.Sub(image.Pt(1, 1)), Max: box.Max}.Intersect(grey.bounds())
-		if box.Dx() < 4 || box.Dy() < 3 {
-			continue
+	boxes := findLines(findEdges(grey))
+	crops, workers := make([]crop, len(boxes)), stripCount(len(grey.pix))
+	inParallel(workers, func(first int) {
+		for i := first; i < len(boxes); i += workers {
+			crops[i] = cropLine(grey, boxes[i])
 		}
-		ink := inkOf(grey.crop(box))
-		eraseUnderline(ink)
-		tight := inkBounds(ink, image.Rect(iconWidth(ink), 0, ink.w, ink.h))
-		const leastLetter, longestDash = 5, 24
-		// A dash or a dot has clear ground all round; a scrap of a border does not.
-		isSign := tight.Dx() >= 2 && tight.Dx() < longestDash && tight.In(ink.bounds().Inset(1))
-		if (tight.Dy() >= leastLetter || isSign) && !isBar(ink) {
-			tight = tight.Inset(-1).Intersect(ink.bounds())
-			crops = append(crops, crop{at: box.Min.Add(tight.Min), ink: ink.crop(tight)})
-		}
+	})
+	return slices.DeleteFunc(crops, func(c crop) bool { return c.ink.pix == nil })
+}
+
+// cropLine returns the zero crop if the box holds nothing like text.
+func cropLine(grey plane, box image.Rectangle) crop {
+	// A box ends one pixel after its ink; take one before it too.
+	box = image.Rectangle{Min: box.Min.Sub(image.Pt(1, 1)), Max: box.Max}.Intersect(grey.bounds())
+	if box.Dx() < 4 || box.Dy() < 3 {
+		return crop{}
 	}
-	return crops
+	ink := inkOf(grey.crop(box))
+	eraseUnderline(ink)
+	tight := inkBounds(ink, image.Rect(iconWidth(ink), 0, ink.w, ink.h))
+	const leastLetter, longestDash = 5, 24
+	// A dash or a dot has clear ground all round; a scrap of a border does not.
+	isSign := tight.Dx() >= 2 && tight.Dx() < longestDash && tight.In(ink.bounds().Inset(1))
+	if tight.Dy() < leastLetter && !isSign || isBar(ink) {
+		return crop{}
+	}
+	tight = tight.Inset(-1).Intersect(ink.bounds())
+	return crop{at: box.Min.Add(tight.Min), ink: ink.crop(tight)}
 }
 
 // iconWidth returns where the text starts if a check box, a radio button or the

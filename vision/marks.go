@@ -2,6 +2,7 @@ package vision
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 	"math/bits"
 )
@@ -51,19 +52,27 @@ func findEdges(grey plane) plane {
 }
 
 func flagEdges(out, row, above []uint8) {
-	for start := 1; start < len(row); start += 8 {
-		if start+8 <= len(row) && word(row, start) == word(row, start-1) && word(row, start) == word(above, start) {
-			continue
-		}
-		for x := start; x < min(start+8, len(row)); x++ {
-			if abs(int(row[x])-int(row[x-1])) >= edgeContrast {
-				out[x] = sideEdge
-			}
-			if abs(int(row[x])-int(above[x])) >= edgeContrast {
-				out[x] |= topEdge
-			}
+	flags := func(here, left, up uint64) uint64 {
+		return contrasts(here, left)*sideEdge | contrasts(here, up)*topEdge
+	}
+	x := 1
+	for ; x+8 <= len(row); x += 8 {
+		if here, left, up := word(row, x), word(row, x-1), word(above, x); here != left || here != up {
+			binary.LittleEndian.PutUint64(out[x:], flags(here, left, up))
 		}
 	}
+	for ; x < len(row); x++ {
+		out[x] = uint8(flags(uint64(row[x]), uint64(row[x-1]), uint64(above[x])))
+	}
+}
+
+// contrasts has a 1 in each byte where a and b differ by edgeContrast or more.
+func contrasts(a, b uint64) uint64 {
+	const ones = 0x0001_0001_0001_0001
+	// In a 16-bit lane, this bias carries a large enough difference into the top bit.
+	const lanes, bias = 0xff * ones, (0x8000 - edgeContrast) * ones
+	even, odd := a&lanes-b&lanes, a>>8&lanes-b>>8&lanes
+	return ((bias+even)|(bias-even))>>15&ones | ((bias+odd)|(bias-odd))>>7&(ones<<8)
 }
 
 // nextFlagged returns the first pixel from x on that has one of the flags, or the row's length.
@@ -195,10 +204,7 @@ func (m *mark) absorb(other mark) {
 // disjointSets is a union-find forest in which each root is the lowest id of its set.
 type disjointSets []int
 
-func (s *disjointSets) add() int {
-	*s = append(*s, len(*s))
-	return len(*s) - 1
-}
+func (s *disjointSets) add() { *s = append(*s, len(*s)) }
 
 func (s *disjointSets) root(id int) int {
 	parents := *s

@@ -1,12 +1,14 @@
 package vision
 
 import (
+	"context"
 	"errors"
 	"image"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func newReader(t testing.TB) *Reader {
@@ -59,11 +61,41 @@ func TestCacheIsNeverStale(t *testing.T) {
 	}
 }
 
+func TestReadsAgainAfterBeingCancelled(t *testing.T) {
+	r, screen := newReader(t), screenshot("labels")
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	if _, err := r.Read(ctx, screen, ""); err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+	if page := must(r.Read(t.Context(), screen, "")); len(page.Find("Reload account")) == 0 {
+		t.Errorf("read %q", page.Text())
+	}
+}
+
+func TestContrastsOfEveryPairOfLevels(t *testing.T) {
+	for i := range 1 << 16 {
+		a, b, shift := uint64(i>>8), uint64(i&0xff), i%7*8
+		var want uint64
+		if abs(int(a)-int(b)) >= edgeContrast {
+			want = 0x0101 << shift
+		}
+		// The neighbouring byte differs the other way, which would show a stray borrow.
+		if got := contrasts((a|b<<8)<<shift, (b|a<<8)<<shift); got != want {
+			t.Fatalf("%d and %d: got %#x, want %#x", a, b, got, want)
+		}
+	}
+}
+
 func TestLanguages(t *testing.T) {
 	r, m := newReader(t), label("Hi", black, white)
 	var missing *MissingError
-	if _, err := r.Read(t.Context(), m, "eng+no_such"); !errors.As(err, &missing) || !strings.HasSuffix(missing.Fix, "tesseract-ocr-no-such") {
-		t.Errorf("got %v", err)
+	for _, language := range []string{"eng+no_such", "no_such"} {
+		for _, m := range []*Image{m, label("", black, white)} {
+			if _, err := r.Read(t.Context(), m, language); !errors.As(err, &missing) || !strings.HasSuffix(missing.Fix, "tesseract-ocr-no-such") {
+				t.Errorf("%q: got %v", language, err)
+			}
+		}
 	}
 	for _, language := range []string{"../eng", "--help", "eng+", "osd"} {
 		if _, err := r.Read(t.Context(), m, language); err == nil || !strings.Contains(err.Error(), "not an OCR language") {

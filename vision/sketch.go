@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -125,9 +126,7 @@ const cellsPerCheck = 4
 
 // measureRow fills row with the distance of each place in it.
 func (s *sketch) measureRow(row []guess, screen plane, y int, onlyLikely bool) []guess {
-	for x := range row {
-		row[x] = guess{x: x, y: y}
-	}
+	row = s.placesInRow(row, screen, y, onlyLikely)
 	cells := s.cells
 	for ; len(cells) >= cellsPerCheck && len(row) > 0; cells = cells[cellsPerCheck:] {
 		bound := math.MaxInt
@@ -143,6 +142,34 @@ func (s *sketch) measureRow(row []guess, screen plane, y int, onlyLikely bool) [
 		}
 	}
 	return row
+}
+
+// placesInRow fills row with its places. With onlyLikely it leaves out the plain
+// stretches that fail the first check, eight places at a time.
+func (s *sketch) placesInRow(row []guess, screen plane, y int, onlyLikely bool) []guess {
+	count, kept := len(row), row[:0]
+	var under [cellsPerCheck][]uint8
+	skips := onlyLikely && len(s.cells) >= cellsPerCheck
+	for i := 0; skips && i < cellsPerCheck; i++ {
+		under[i] = screen.row(y + s.cells[i].y)[s.cells[i].x:]
+	}
+	for start := 0; start < count; start += 8 {
+		if skips && start+8 <= count {
+			distance, uneven := 0, uint64(0)
+			for i := range under {
+				levels := word(under[i], start)
+				gap := int(uint8(levels)) - s.cells[i].level
+				distance, uneven = distance+gap*gap, uneven|(levels^bits.RotateLeft64(levels, 8))
+			}
+			if uneven == 0 && distance > s.cells[cellsPerCheck-1].bound {
+				continue
+			}
+		}
+		for x := start; x < min(start+8, count); x++ {
+			kept = append(kept, guess{x: x, y: y})
+		}
+	}
+	return kept
 }
 
 // addCells adds to each place's distance, and keeps the places that stay within the bound.

@@ -1,0 +1,33 @@
+package vision
+
+import (
+	"fmt"
+	"image"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestRulesOutNoMatch(t *testing.T) {
+	random, source, matches := rand.New(rand.NewPCG(1, 2)), screenshot("buttons-1"), 0
+	for _, scale := range []float64{1.25, 1.5, 2} {
+		in := newScene(screenshot(fmt.Sprint("buttons-", scale)))
+		for range 20 {
+			size := image.Pt(16+random.IntN(120), 12+random.IntN(60))
+			corner := image.Pt(random.IntN(source.Rect.Dx()-size.X), random.IntN(source.Rect.Dy()-size.Y))
+			p := TemplateOf(source.Sub(image.Rectangle{Max: size}.Add(corner))).patternAt(scale)
+			for _, guess := range p.sketch.guesses(in, true, 16) {
+				place := p.score(in.image, p.align(in.image, guess, p.sketch.factor), nearMiss)
+				if place.Score < DefaultThreshold {
+					continue
+				}
+				matches++
+				if p.redrawn().rulesOut(in.image, p.boxAt(in.image, guess), slackOf(p.sketch.factor), nearMiss) {
+					t.Errorf("the %v template from %v lost %v", size, corner, place)
+				}
+			}
+		}
+	}
+	if matches < 20 {
+		t.Errorf("only %d matches were tried", matches)
+	}
+}
