@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -53,6 +54,24 @@ func TestHeadlessLeavesNothing(t *testing.T) {
 			return nil
 		})
 	}
+}
+
+// Chromium overwrites its environment, and can hang instead of leaving with its display.
+func TestHeadlessEndsAFrozenBrowser(t *testing.T) {
+	u := withoutDesktop(t)
+	flags := `"--no-first-run", "--disable-background-networking", "--disable-component-update", "about:blank"`
+	if os.Geteuid() == 0 {
+		flags += `, "--no-sandbox"`
+	}
+	r := u.lua(`fs.write("cuscript-out/pid", apps.launch{"chromium", args = {`+flags+`}}.pid) `+started+`sleep(60)`, "--headless", "--allow-launch", "chromium")
+	u.awaitStart()
+	pid, _ := strconv.Atoi(u.read("cuscript-out/pid"))
+	if pid == 0 || syscall.Kill(pid, syscall.SIGSTOP) != nil {
+		t.Fatal("the browser is not process ", pid)
+	}
+	_ = r.cmd.Process.Signal(os.Interrupt)
+	r.exits(130)
+	same(t, slices.Sorted(maps.Keys(startedIn(u.dir))))
 }
 
 func TestHeadlessRunsACommand(t *testing.T) {

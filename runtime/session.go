@@ -224,7 +224,8 @@ func (s *Session) Close(outcome error) {
 		if outcome != nil || !s.options.KeepButtons {
 			s.releaseButtons()
 		}
-		if !s.actedAt.IsZero() {
+		// For one command, this picture would take longer than the command itself.
+		if !s.actedAt.IsZero() && s.calls > 1 {
 			exit.After = s.snapshot(everywhere, nil)
 		}
 		s.closeDesktop()

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/cuscript/cuscript/internal/child"
+	"github.com/cuscript/cuscript/internal/desktop"
 	"github.com/cuscript/cuscript/internal/desktop/proc"
 )
 
@@ -20,7 +21,7 @@ import (
 var janitor = child.Register("janitor", func(args []string) error {
 	signal.Ignore(syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	_, _ = io.Copy(io.Discard, os.Stdin)
-	endProcesses(marker + "=" + args[0])
+	endProcesses(args[0])
 	return removeTree(args[0])
 })
 
@@ -43,12 +44,19 @@ func startJanitor(dir string) (stop func(), err error) {
 	}), nil
 }
 
-// endProcesses ends the processes that have mark in their environment, and
-// their descendants. SIGTERM comes first, so that Xvfb removes its socket.
-func endProcesses(mark string) {
+// runsIn knows a desktop's processes by their environment. Chromium overwrites
+// that with its title, and is known by the files that it holds.
+func runsIn(dir string, p proc.Process) bool {
+	env := desktop.Env(p.Env())
+	return env.Get(marker) == dir || env.Get("PATH") == "" && env.Get("HOME") == "" && p.HasOpen(dir)
+}
+
+// endProcesses ends a desktop's processes and their descendants. SIGTERM comes
+// first, so that Xvfb removes its socket.
+func endProcesses(dir string) {
 	const grace, limit = 2 * time.Second, 10 * time.Second
 	warned := map[int]bool{}
-	belongs := func(p proc.Process) bool { return warned[p.PID] || slices.Contains(p.Env(), mark) }
+	belongs := func(p proc.Process) bool { return warned[p.PID] || runsIn(dir, p) }
 	for start := time.Now(); time.Since(start) < limit; time.Sleep(3 * time.Millisecond) {
 		// The janitor of a desktop inside this one has its own work to finish.
 		left := slices.DeleteFunc(proc.Families(belongs), func(p proc.Process) bool { return p.Command() == os.Args[0] })

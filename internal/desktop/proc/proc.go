@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -49,6 +50,16 @@ func Families(isRoot func(Process) bool) []Process {
 
 // Env returns the environment that the process started with, if we may read it.
 func (p Process) Env() []string { return strings.Split(string(p.read("environ")), "\x00") }
+
+// HasOpen reports whether the process holds a file under dir.
+func (p Process) HasOpen(dir string) bool {
+	folder := fmt.Sprintf("/proc/%d/fd/", p.PID)
+	descriptors, _ := os.ReadDir(folder)
+	return slices.ContainsFunc(descriptors, func(descriptor os.DirEntry) bool {
+		path, _ := os.Readlink(folder + descriptor.Name())
+		return strings.HasPrefix(path, dir+"/")
+	})
+}
 
 // Command returns the process's argv[0].
 func (p Process) Command() string {
