@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
@@ -21,19 +22,15 @@ import (
 var Role = child.Register("lua", func([]string) error {
 	// Ctrl+C reaches the whole process group; the host decides what it means.
 	signal.Ignore(os.Interrupt)
-	w := &worker{inbox: make(chan json.RawMessage), out: json.NewEncoder(os.Stdout)}
+	w := &worker{in: json.NewDecoder(os.Stdin), out: json.NewEncoder(os.Stdout)}
 	ended := make(chan error, 2)
-	// Reading goes on beside the script, so that a dead host ends even a busy loop.
-	go func() {
-		for in := json.NewDecoder(os.Stdin); ; {
-			var message json.RawMessage
-			if err := in.Decode(&message); err != nil {
-				ended <- err
-				return
-			}
-			w.inbox <- message
+	// A busy loop never reads the pipe, and must still end with its host.
+	go func(host int) {
+		for os.Getppid() == host {
+			time.Sleep(200 * time.Millisecond)
 		}
-	}()
+		ended <- io.EOF
+	}(os.Getppid())
 	go func() { ended <- w.serve() }()
 	if err := <-ended; !errors.Is(err, io.EOF) {
 		return err
@@ -42,7 +39,7 @@ var Role = child.Register("lua", func([]string) error {
 })
 
 type worker struct {
-	inbox chan json.RawMessage
+	in    *json.Decoder
 	out   *json.Encoder
 	state *lua.LState
 	// unknown is the last global that was read but not set, and where.
@@ -51,7 +48,7 @@ type worker struct {
 	misuse string
 }
 
-func (w *worker) receive(into any) error { return json.Unmarshal(<-w.inbox, into) }
+func (w *worker) receive(into any) error { return w.in.Decode(into) }
 
 func (w *worker) serve() error {
 	var setup Setup

@@ -37,8 +37,9 @@ type app struct {
 	isGTK3 bool
 	bus    *link
 	// socket is the address of the application's own socket, if it has one.
-	socket string
-	direct *link
+	socket  string
+	direct  *link
+	actions map[object][]string
 	// cacheTooBig is set once the application's cache has cost more than it saved.
 	cacheTooBig bool
 	// qtEnd is where the last cell of a Qt view was when the wheel could go no further.

@@ -50,7 +50,12 @@ func describe(ctx context.Context, windows []desktop.Window, nodes []*desktop.No
 			readValue(b, node)
 		}
 		if details&desktop.Actions != 0 {
-			elementOf(node).readActions(b, &node.Actions)
+			e := elementOf(node)
+			if known, ok := e.app.actions[e.object]; ok {
+				node.Actions = slices.Clone(known)
+			} else {
+				e.readActions(b, &node.Actions)
+			}
 		}
 	}
 	if err := b.run(ctx); err != nil {
@@ -62,6 +67,7 @@ func describe(ctx context.Context, windows []desktop.Window, nodes []*desktop.No
 		}
 		if details&desktop.Actions != 0 {
 			node.Actions = slices.DeleteFunc(node.Actions, func(name string) bool { return name == "" })
+			elementOf(node).rememberActions(node.Actions)
 		}
 		if details&desktop.Value != 0 && node.Role == desktop.RoleComboBox {
 			if err := readChoice(ctx, node); err != nil {
@@ -186,6 +192,18 @@ func (e *element) withInterface(b *batch, name string, then func()) {
 	} else {
 		get(b, e.call(accessible, "GetInterfaces"), check)
 	}
+}
+
+// rememberActions keeps those of a GTK 3 widget, which its class fixes.
+func (e *element) rememberActions(names []string) {
+	const most = 10000
+	if !e.app.isGTK3 || e.cached == nil || len(names) == 0 {
+		return
+	}
+	if e.app.actions == nil || len(e.app.actions) > most {
+		e.app.actions = map[object][]string{}
+	}
+	e.app.actions[e.object] = slices.Clone(names)
 }
 
 // readActions keeps each name at the index by which DoAction knows it.

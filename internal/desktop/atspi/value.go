@@ -70,9 +70,13 @@ func readText(b *batch, node *desktop.Node) {
 // readChoice reads what a combo box shows.
 func readChoice(ctx context.Context, node *desktop.Node) error {
 	kind := elementOf(node).app.toolkit
-	box, err := reread(ctx, node, kind == chromium || elementOf(node).app.isGecko)
-	if err != nil {
-		return err
+	box := node
+	// Only GTK 3's choice is not read from the children.
+	if !elementOf(node).app.isGTK3 {
+		var err error
+		if box, err = reread(ctx, node, kind == chromium || elementOf(node).app.isGecko); err != nil {
+			return err
+		}
 	}
 	for inner := range desktop.Walk(box) {
 		switch {
