@@ -34,6 +34,7 @@ func cropLine(grey plane, box image.Rectangle) crop {
 	}
 	ink := inkOf(grey.crop(box))
 	eraseUnderline(ink)
+	eraseMnemonic(ink)
 	tight := inkBounds(ink, image.Rect(iconWidth(ink), 0, ink.w, ink.h))
 	const leastLetter, longestDash = 5, 24
 	// A dash or a dot has clear ground all round; a scrap of a border does not.
@@ -112,32 +113,6 @@ func inkOf(p plane) plane {
 
 // solid is the least ink that counts as part of a letter.
 const solid = 80
-
-// eraseUnderline removes the rows in the lower part that are ink from end to
-// end, but for the strokes that cross them.
-func eraseUnderline(ink plane) {
-	if ink.w < 2*ink.h || ink.h < 8 {
-		return
-	}
-	for y := ink.h * 2 / 3; y < ink.h; y++ {
-		row, longest, run := ink.row(y), 0, 0
-		for _, level := range row {
-			if run++; level < solid {
-				run = 0
-			}
-			longest = max(longest, run)
-		}
-		if longest < min(ink.w*4/5, 3*ink.h) {
-			continue
-		}
-		for x := range row {
-			row[x] = min(ink.row(y - 1)[x], ink.row(min(y+2, ink.h-1))[x])
-			if y+2 >= ink.h {
-				row[x] = 0
-			}
-		}
-	}
-}
 
 // inkBounds returns the box around the solid ink within r.
 func inkBounds(ink plane, r image.Rectangle) image.Rectangle {

@@ -22,6 +22,7 @@ func TestReadsScreens(t *testing.T) {
 	for name, labels := range map[string]string{
 		"galculator":       "File,Edit,View,Help,Save to memory,0,1,2,3,4,5,6,7,+,-,=,C",
 		"gnome-calculator": "Undo,Basic,mod,0,1,2,3,4,5,6,7,8,9,+,−,×,÷,=,%,.",
+		"mnemonics":        "File,Edit,View,Search,Preferences,Window,Help",
 		"labels":           "History filter,5618,414.37,Quantity,Window,Reload account,Address no,Preview export,879.28",
 	} {
 		page := must(r.Read(t.Context(), screenshot(name), ""))
