@@ -68,7 +68,7 @@ func (c *Call) Click(point image.Point, button Button, count int) error {
 			return err
 		}
 	}
-	c.settle(top.ID)
+	c.settle(top.reader)
 	return nil
 }
 
@@ -78,7 +78,7 @@ func (b Button) driver() desktop.Button { return desktop.Button(cmp.Or(b, Button
 func (c *Call) ButtonDown(point image.Point, button Button) error {
 	top, err := c.pressAt(point, button, true)
 	if err == nil {
-		c.settle(top.ID)
+		c.settle(top.reader)
 	}
 	return err
 }
@@ -102,6 +102,10 @@ func (c *Call) pressAt(point image.Point, button Button, move bool) (window, err
 	// Moving again undoes any nudge from a hand on the mouse.
 	if err := c.s.desk.Pointer.Move(point); err != nil {
 		return top, err
+	}
+	if top.isTransient() {
+		// A menu may hold the pointer until it has seen it arrive, and close at a press before that.
+		c.settle(top.reader)
 	}
 	if id, err := c.s.desk.Windows.At(point); err != nil {
 		return top, err
@@ -128,7 +132,7 @@ func (c *Call) ButtonUp(button Button) error {
 	}
 	if err == nil {
 		c.settle(c.s.dragSource)
-		c.settle(top.ID)
+		c.settle(top.reader)
 	}
 	return err
 }

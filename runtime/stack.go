@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -17,6 +18,8 @@ type stack []window
 type window struct {
 	desktop.Window
 	denial *policies.Denial
+	// reader is the window to ask whether input has been read: a menu's owner, since menus do not say.
+	reader desktop.WindowID
 }
 
 // application is the owner of some windows.
@@ -68,7 +71,9 @@ func (s *Session) stack() (stack, error) {
 		all[i].Window = w
 	}
 	for i := range all {
-		all[i].denial = s.judge(all.lineage(all[i]))
+		lineage := stack(all.lineage(all[i]))
+		reader, _ := lineage.first(func(w window) bool { return !w.isTransient() })
+		all[i].denial, all[i].reader = s.judge(lineage), cmp.Or(reader.ID, all[i].ID)
 		if all[i].denial == nil && !s.touchesRegions(all[i].Box) {
 			all[i].denial = s.policy.Point(Center(all[i].Box))
 		}
