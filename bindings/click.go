@@ -48,15 +48,15 @@ func click(c *runtime.Call, args clickArgs) (*runtime.Found, error) {
 	if err := c.Limit(policies.Clicks, float64(count), "clicks"); err != nil {
 		return nil, err
 	}
-	var also []string
 	if count > 1 {
-		also = append(also, "double_click")
+		if err := c.AmountsTo("double_click"); err != nil {
+			return nil, err
+		}
 	}
 	if args.Button == "right" {
-		also = append(also, "right_click")
-	}
-	if err := c.AmountsTo(also...); err != nil {
-		return nil, err
+		if err := c.AmountsTo("right_click"); err != nil {
+			return nil, err
+		}
 	}
 	if args.Background {
 		isPlain := count == 1 && cmp.Or(args.Button, "left") == "left" && len(args.Modifiers) == 0 && args.Offset == nil

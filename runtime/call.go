@@ -54,7 +54,9 @@ func (s *Session) Call(ctx context.Context, name string, args any) (Reply, error
 	if err != nil {
 		return reply, err
 	}
-	reply.Result = s.secrets.redactJSON(reply.Result)
+	if s.ops[name].Kind == Script { // Only these come back whole, for Lua's sake.
+		reply.Result = s.secrets.redactJSON(reply.Result)
+	}
 	return reply, nil
 }
 
