@@ -42,12 +42,13 @@ func isNumeric(node *desktop.Node) bool {
 	return node.Role == desktop.RoleSlider || node.Role == desktop.RoleSpinButton || node.Parent != nil && node.Parent.Role == desktop.RoleSpinButton
 }
 
-// shownNumber is a number with a unit before or after it.
-var shownNumber = regexp.MustCompile(`^[^\d-]*?(-?\d+)(?:[.,](\d+))?\D*$`)
+// shownNumber is a number with a unit before or after it. A comma before three
+// digits may part thousands, so that is not taken for a fraction.
+var shownNumber = regexp.MustCompile(`^[^\d.,−-]*(-?\d+)(?:\.(\d+)|,(\d\d?|\d{4,}))?\D*$`)
 
 // sameNumber reports whether a control that shows have holds the number want.
 func sameNumber(have, want string) bool {
-	x, errX := strconv.ParseFloat(shownNumber.ReplaceAllString(have, "$1.$2"), 64)
+	x, errX := strconv.ParseFloat(shownNumber.ReplaceAllString(strings.TrimSpace(have), "$1.$2$3"), 64)
 	y, errY := strconv.ParseFloat(strings.TrimSpace(want), 64)
 	return errX == nil && errY == nil && x == y
 }
